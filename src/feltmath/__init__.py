@@ -1,0 +1,1 @@
+"""Exact odds for casino table games."""

@@ -1,0 +1,67 @@
+"""Runs kernel calls on threads, in short chunks, so that work shows progress and stops on Ctrl-C."""
+
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from feltmath.errors import OptionError
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+MOST_THREADS = 1024
+SECONDS_BEFORE_PROGRESS = 0.5
+
+
+@dataclass(frozen=True)
+class Workers:
+    threads: int | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and (type(self.threads) is not int or not 1 <= self.threads <= MOST_THREADS):
+            raise OptionError(f"threads must be a whole number from 1 to {MOST_THREADS}, not {self.threads!r}")
+
+    def map(self, job: Callable[[Task], Answer], tasks: Sequence[Task], label: str) -> Iterator[Answer]:
+        """The answer to each task, in the order of the tasks whatever the number of threads."""
+        answers = self._answers(job, tasks)
+        return _with_progress(answers, len(tasks), label) if self.progress and sys.stderr.isatty() else answers
+
+    def _answers(self, job: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
+        threads = min(self.threads or _usable_cores(), len(tasks))
+        if threads <= 1:
+            yield from map(job, tasks)
+            return
+        pool = ThreadPoolExecutor(threads)
+        waiting: deque[Future[Answer]] = deque()
+        try:
+            for task in tasks:
+                waiting.append(pool.submit(job, task))
+                # A short queue keeps memory flat however many tasks there are.
+                if len(waiting) > 4 * threads:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _with_progress(answers: Iterator[Answer], total: int, label: str) -> Iterator[Answer]:
+    started = time.monotonic()
+    for done, answer in enumerate(answers, 1):
+        yield answer
+        if time.monotonic() - started > SECONDS_BEFORE_PROGRESS:
+            from tqdm import tqdm
+
+            layout = "{desc}: {percentage:3.0f}% |{bar}| {remaining} left"
+            yield from tqdm(answers, desc=label, total=total, initial=done, leave=False, bar_format=layout)
+            return
