@@ -1,0 +1,29 @@
+"""The longest flush and the longest straight flush. The category is the length; ranks then decide."""
+
+from cards cimport Holding, Strength, size_of
+from ranking cimport Rules, allows, finished, run_from, run_top, tables_for, with_best
+
+
+cdef Strength judge_flush(Holding holding, const Rules* rules) noexcept nogil:
+    cdef int length
+    for length in range(size_of(holding), 0, -1):
+        if allows(rules, length):
+            return finished(with_best(length, holding, length, 1))
+    return 0
+
+
+cdef Strength judge_straight_flush(Holding holding, const Rules* rules) noexcept nogil:
+    cdef int length, top
+    for length in range(size_of(holding), 0, -1):
+        top = run_top(holding, length, rules.ace_low)
+        if top and allows(rules, length):
+            return run_from(length, top, length)
+    return 0
+
+
+def flush_tables(int cards, bint ace_low, unsigned int allowed):
+    return tables_for(judge_flush, NULL, Rules(cards, ace_low, allowed))
+
+
+def straight_flush_tables(int cards, bint ace_low, unsigned int allowed):
+    return tables_for(judge_straight_flush, NULL, Rules(cards, ace_low, allowed))

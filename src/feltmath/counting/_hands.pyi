@@ -1,0 +1,9 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+from feltmath.counting.arrays import Hands, Strengths, Tables
+
+def rank_hands(tables: Tables, hands: Hands, strengths: Strengths) -> None: ...
+def rank_cards(tables: Tables, cards: NDArray[Any], strengths: Strengths) -> int: ...
+def strengths_in(tables: Tables, cards: int) -> bytes: ...
