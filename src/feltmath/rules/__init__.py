@@ -1,0 +1,1 @@
+"""Reads and checks rule files. Knows nothing of counting."""

@@ -1,0 +1,105 @@
+"""Numbers, pays and rates, read exactly."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+
+from feltmath.errors import RuleError, quoted
+
+MOST_DIGITS = 30
+
+_NUMBER = re.compile(r"(-?)[$€£]? ?([1-9]\d{0,2}(?:[, _]\d{3})+|\d*)(\.\d+)?(?: ?/ ?([1-9]\d*))?", re.ASCII)
+_ODDS = re.compile(r"(.+?)[ -]?(to|for|:)[ -]?(\d.*)")
+_PAY_WORDS = {"even money": 1, "evens": 1, "even": 1, "push": 0}
+
+
+def _tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u2212", "-").lower().split())
+
+
+def read_number(value: object) -> Fraction:
+    """A number that is not negative."""
+    if isinstance(value, float):
+        value = Decimal(repr(float(value)))
+    if isinstance(value, str) and len(value) < 100 and (parts := _NUMBER.fullmatch(_tidied(value))):
+        sign, whole, decimals, divisor = parts.groups("")
+        if whole or decimals:
+            value = Fraction(sign + re.sub(r"\D", "", whole) + decimals) / int(divisor or 1)
+    if isinstance(value, Decimal) and value.is_finite():
+        value = Fraction(value) if abs(value.adjusted()) <= MOST_DIGITS else Fraction(10**MOST_DIGITS)
+    if isinstance(value, bool) or not isinstance(value, Rational):
+        raise RuleError(f'expected a number such as 7, 1.5 or "8,000", not {quoted(value)}')
+    number = Fraction(int(value.numerator), int(value.denominator))
+    if abs(number) >= 10**MOST_DIGITS or number.denominator > 10**MOST_DIGITS:
+        raise RuleError(f"a number may have at most {MOST_DIGITS} digits on either side of the point")
+    if number < 0:
+        raise RuleError(f"cannot be negative, but is {spell(number)}")
+    return number
+
+
+def read_positive(value: object) -> Fraction:
+    if (number := read_number(value)) == 0:
+        raise RuleError("must be above 0")
+    return number
+
+
+def read_pay(value: object, for_one: bool) -> Fraction:
+    """The net win on a stake of 1. A bare number is "for 1" when `for_one` is set.
+
+    >>> [str(read_pay(pay, for_one=False)) for pay in ("3:2", "10 for 1", "8,000")]
+    ['3/2', '9', '8000']
+    """
+    if isinstance(value, str):
+        text = _tidied(value)[:100]
+        if text in _PAY_WORDS:
+            return Fraction(_PAY_WORDS[text])
+        if odds := _ODDS.fullmatch(text):
+            if (against := read_number(odds[3])) == 0:
+                raise RuleError(f"{quoted(value)} divides by zero")
+            return read_number(odds[1]) / against - (odds[2] == "for")
+        if not _NUMBER.fullmatch(text):
+            raise RuleError(f'expected a pay such as 7, 1.5, "3 to 2" or "10 for 1", not {quoted(value)}')
+    return read_number(value) - for_one
+
+
+def read_rate(value: object) -> Fraction:
+    """A share from 0 to 100%, written "3%" or 0.03."""
+    percent = isinstance(value, str) and _tidied(value).endswith("%")
+    rate = read_number(_tidied(str(value))[:-1]) / 100 if percent else read_number(value)
+    if rate > 1:
+        hint = "" if percent else f'; for {spell(rate)} per cent write "{spell(rate)}%"'
+        raise RuleError(f"cannot be above 100%, but is {spell_rate(rate)}{hint}")
+    return rate
+
+
+def spell(number: Fraction | int, grouped: bool = False) -> str:
+    """Exactly: as a decimal where one ends, else as a fraction."""
+    places = next((n for n in range(MOST_DIGITS + 1) if 10**n % number.denominator == 0), None)
+    return str(number) if places is None else rounded(number, places, grouped)
+
+
+def rounded(number: Fraction | int, places: int, grouped: bool = False) -> str:
+    """To a number of decimal places, with halves away from zero.
+
+    >>> rounded(Fraction(-12345, 1000), 2)
+    '-12.35'
+    """
+    digits = (2 * abs(number.numerator) * 10**places + number.denominator) // (2 * number.denominator)
+    whole, part = divmod(digits, 10**places)
+    sign = "-" if number.numerator < 0 and digits else ""
+    return sign + format(whole, "," * grouped) + (f".{part:0{places}}" if places else "")
+
+
+def money(amount: Fraction) -> str:
+    return "$" + rounded(amount, 0 if amount.denominator == 1 else 2, grouped=True)
+
+
+def spell_rate(rate: Fraction) -> str:
+    return f"{spell(rate * 100)}%"
+
+
+def stored(number: Fraction) -> int | str:
+    """As resolved rules keep a number: a form that JSON and TOML both carry without loss."""
+    return int(number) if number.denominator == 1 and abs(number) < 2**53 else spell(number)

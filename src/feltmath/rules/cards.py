@@ -1,0 +1,66 @@
+"""Cards as people type them. A card's number is 4 * rank + suit, from 2c (0) to As (51)."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from numbers import Integral
+
+from feltmath.errors import CardError, quoted
+
+RANKS = "23456789TJQKA"
+SUIT_LETTERS = "cdhs"
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+DECK = 52
+ACE = 14
+
+Cards = str | Iterable[str | int]
+
+_SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f\ufeff")
+_CARD = re.compile(r"(10|[2-9tjqka])\s*([cdhs])", re.IGNORECASE | re.ASCII)
+_GAP = re.compile(r"[\s,;|/\-\[\]()'\"]*")
+
+
+def card_name(card: int) -> str:
+    return RANKS[card // 4] + SUIT_LETTERS[card % 4]
+
+
+def face_name(face: int) -> str:
+    """A face value runs from 2 to 14; an ace played low is 1."""
+    return RANKS[face - 2]
+
+
+def face_of(name: str) -> int:
+    return RANKS.index("T" if name == "10" else name.upper()) + 2
+
+
+def read_cards(cards: Cards) -> tuple[int, ...]:
+    """
+    >>> [card_name(card) for card in read_cards("10h,TS A♠2c")]
+    ['Th', 'Ts', 'As', '2c']
+    """
+    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+        raise CardError(f"expected cards such as 'As Kd', not {quoted(cards)}")
+    numbers = [card for part in ([cards] if isinstance(cards, str) else cards) for card in _read_part(part)]
+    seen = set()
+    for card in numbers:
+        if card in seen:
+            raise CardError(f"{card_name(card)} appears twice")
+        seen.add(card)
+    return tuple(numbers)
+
+
+def _read_part(part: str | int) -> Iterable[int]:
+    if isinstance(part, Integral) and not isinstance(part, bool) and 0 <= int(part) < DECK:
+        yield int(part)
+        return
+    if not isinstance(part, str):
+        raise CardError(f"{quoted(part)} is not a card: give a name such as 'As' or a number from 0 to 51")
+    text = unicodedata.normalize("NFKC", part).translate(_SUIT_SIGNS)
+    place = 0
+    while (gap := _GAP.match(text, place)) and gap.end() < len(text):
+        card = _CARD.match(text, gap.end())
+        if not card:
+            word = re.split(r"[\s,;]", text[gap.end() :])[0]
+            raise CardError(f"{quoted(word)} is not a card: write a rank (2-9, T or 10, J, Q, K, A), then c, d, h or s")
+        yield 4 * (face_of(card[1]) - 2) + SUIT_LETTERS.index(card[2].lower())
+        place = card.end()

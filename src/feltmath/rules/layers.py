@@ -1,0 +1,192 @@
+"""Finds a game's rule files and lays them over one another: base first, then variants, then overrides."""
+
+import csv
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from feltmath.errors import FeltmathError, RuleError, quoted, unknown
+from feltmath.files import MEGABYTE, read_text
+from feltmath.rules.model import DEFAULT, FORMAT, Key
+from feltmath.rules.rankings import category_named, squashed
+from feltmath.rules.section import dotted
+
+GAMES = Path(__file__).parent.parent / "games"
+MOST_BYTES = 2 * MEGABYTE
+MOST_JSON_BYTES = 50 * MEGABYTE
+MOST_LAYERS = 16
+DEEPEST_KEY = 8
+DROP = "drop"
+
+
+def built_in_games() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(GAMES.glob("*.toml"), key=lambda path: path.stem)}
+
+
+@dataclass
+class Layers:
+    source: str
+    table: dict[str, Any] = field(default_factory=dict)
+    origins: dict[Key, str] = field(default_factory=dict)
+
+    def source_of(self, key: Key) -> str:
+        """The user's file or flag that last set a key, or else the nearest table around it."""
+        return next((self.origins[key[:n]] for n in range(len(key), 2, -1) if key[:n] in self.origins), self.source)
+
+    def lay(self, changes: Mapping[str, Any], origin: str | None) -> None:
+        self._merge(self.table, changes, (), origin)
+
+    def override(self, overrides: Mapping[str, object] | Mapping[Key, object], origin: str = "--set") -> None:
+        for name, value in overrides.items():
+            for part in reversed(name if isinstance(name, tuple) else read_key(name)):
+                value = {part: value}
+            assert isinstance(value, dict)
+            self.lay(value, origin)
+            self.source = origin if self.source in built_in_games() else self.source
+
+    def _merge(self, table: dict[str, Any], changes: Mapping[str, Any], within: Key, origin: str | None) -> None:
+        seen = set()
+        for given, value in changes.items():
+            name = _standard_name(within, str(given))
+            key = (*within, name)
+            place = f"{origin}: {dotted(key)}"
+            if name in seen:
+                raise RuleError(f"{place}: is given twice")
+            if len(key) > DEEPEST_KEY:
+                raise RuleError(f"{place}: tables nest deeper than the limit of {DEEPEST_KEY}")
+            seen.add(name)
+            if origin:
+                self.origins[key] = origin
+            if isinstance(value, str) and value.lower() == DROP and name != "name":
+                if name not in table:
+                    raise RuleError(f"{place}: nothing to drop: {unknown('key', name, table)}")
+                del table[name]
+            elif isinstance(value, Mapping):
+                if not isinstance(table.get(name), dict) or "assumed" in table[name]:
+                    # A lone Play limit is the default of a table of limits.
+                    table[name] = {DEFAULT: table[name]} if name == "max_play" and name in table else {}
+                self._merge(table[name], value, key, origin)
+            else:
+                table[name] = value
+
+
+def _standard_name(within: Key, name: str) -> str:
+    """Hand names take one spelling before merging, so that "Royal Flush" replaces "royal flush"."""
+    if within[2:] in (("max_play",), ("ante_bonus",)) or (len(within) == 4 and within[2] == "paytables"):
+        return DEFAULT if squashed(name) == DEFAULT else category_named(name) or name
+    return name
+
+
+def read_key(text: str) -> Key:
+    parts = next(csv.reader([" ".join(str(text).split())[:1000].replace("'", '"')], delimiter="."), [])
+    if not parts or not all(part.strip() for part in parts):
+        raise RuleError(f"--set: {quoted(text)} is not a key such as wagers.main.dealer_qualifies")
+    return tuple(part.strip() for part in parts)
+
+
+def read_setting(text: str) -> tuple[str, object]:
+    """KEY=VALUE from the command line. A value that is not TOML is taken as text."""
+    key, equals, value = text.partition("=")
+    if not equals or "\n" in value:
+        raise RuleError(f"--set: expected KEY=VALUE, not {quoted(text)}")
+    try:
+        if "#" not in value or value.strip()[0] in "\"'{[":
+            return key, tomllib.loads(f"value = {value}", parse_float=Decimal)["value"]
+    except (ValueError, ArithmeticError, RecursionError):
+        pass
+    return key, value.strip()
+
+
+def read_layers(game: str | os.PathLike[str]) -> Layers:
+    layers = Layers(str(game))
+    path, chain = _find(game, None), list[Path]()
+    files: list[tuple[dict[str, Any], str | None]] = []
+    while True:
+        chain.append(path)
+        table = _read_file(path)
+        files.append((table, None if path.parent == GAMES else str(path)))
+        if (base := table.pop("extends", None)) is None:
+            break
+        place = f"{path}: extends"
+        if not isinstance(base, str):
+            raise RuleError(f"{place}: expected a game's name or a path, not {quoted(base)}")
+        try:
+            path = _find(base, path.parent)
+        except FeltmathError as error:
+            raise RuleError(f"{place}: {error}") from None
+        if any(path.samefile(earlier) for earlier in chain):
+            raise RuleError(f"{place}: a loop: {' -> '.join(each.name for each in [*chain, path])}")
+        if len(chain) == MOST_LAYERS:
+            raise RuleError(f"{place}: more than the limit of {MOST_LAYERS} files extend one another")
+    for table, origin in reversed(files):
+        layers.lay(table, origin)
+    if "name" not in files[0][0] and isinstance(layers.table.get("name"), str):
+        # A variant must not pass for the game it changes.
+        layers.table["name"] = layers.table["name"].removesuffix(" (variant)")[:110] + " (variant)"
+    return layers
+
+
+def _find(game: str | os.PathLike[str], folder: Path | None) -> Path:
+    if not isinstance(game, str | os.PathLike):
+        raise RuleError(f"expected a game's name, a path or a loaded game, not {quoted(game)}")
+    games = built_in_games()
+    if isinstance(game, str) and game in games:
+        return games[game]
+    path = Path(game) if folder is None else folder / str(game).replace("\\", "/")
+    if str(game) and os.path.exists(path):
+        return path
+    if (name := "-".join(str(game).lower().split())) in games:
+        return games[name]
+    if path.suffix or len(Path(game).parts) > 1:
+        raise RuleError(f"{path}: no such file")
+    raise RuleError(unknown("game", game, games))
+
+
+def read_json(path: Path) -> Any:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table: dict[str, Any] = {}
+        for name, value in pairs:
+            if name in table:
+                raise ValueError(f"the key {quoted(name)} is given twice")
+            table[name] = value
+        return table
+
+    text = read_text(path, MOST_JSON_BYTES)
+    try:
+        return json.loads(text, parse_float=Decimal, parse_constant=str, object_pairs_hook=once_each)
+    except (ValueError, ArithmeticError) as error:
+        raise RuleError(f"{path}: not valid JSON: {error}") from None
+    except RecursionError:
+        raise RuleError(f"{path}: nested too deeply") from None
+
+
+def check_format(table: Mapping[str, Any], path: Path) -> None:
+    version = table.get("format", FORMAT)
+    if type(version) is int and version > FORMAT:
+        raise RuleError(f"{path}: format: {version} is newer than this feltmath reads ({FORMAT}); upgrade feltmath")
+    if str(version) != str(FORMAT):
+        raise RuleError(f"{path}: format: expected {FORMAT}, not {quoted(version)}")
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    table: dict[str, Any]
+    if path.suffix.lower() == ".json":
+        report = read_json(path)
+        if not isinstance(report, dict) or not isinstance(report.get("rules"), dict):
+            raise RuleError(f"{path}: rules: is missing; a JSON game is the output of analyze or sheet")
+        table = report["rules"]
+    else:
+        text = path.read_text("utf-8") if path.parent == GAMES else read_text(path, MOST_BYTES)
+        try:
+            table = tomllib.loads(text, parse_float=Decimal)
+        except (ValueError, ArithmeticError) as error:
+            raise RuleError(f"{path}: not valid TOML: {error}") from None
+        except RecursionError:
+            raise RuleError(f"{path}: nested deeper than the limit of {DEEPEST_KEY}") from None
+    check_format(table, path)
+    return table

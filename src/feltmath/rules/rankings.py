@@ -1,0 +1,167 @@
+"""The hand rankings, and the names of their categories."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Literal
+
+from feltmath.errors import OptionError, unknown
+
+FEWEST_CARDS = 3
+MOST_CARDS = 7
+CATEGORY_SHIFT = 28
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    sets: tuple[int, ...]  # how often each of its ranks is held, the weightiest first
+    run: bool = False
+    suited: bool = False
+    also: tuple[str, ...] = ()  # the lower categories that all its hands satisfy, best first
+
+
+@dataclass(frozen=True)
+class Ranking:
+    name: str
+    cards: range = field(compare=False)
+    categories: tuple[Category, ...] = field(compare=False, repr=False)  # weakest first
+    order: str = field(compare=False, repr=False)  # how hands compare, for the rules in a report
+    showdown: Literal["patterns", "flushes", None] = field(compare=False, default=None)
+    has_ace_switch: bool = field(compare=False, default=False)
+
+    @property
+    def by_length(self) -> bool:
+        """Whether a hand is its one best suit, the other cards playing no part."""
+        return all(category.suited for category in self.categories)
+
+    def number(self, name: str) -> int:
+        """A category's place in a strength: 1 for the weakest."""
+        return [category.name for category in self.categories].index(name) + 1
+
+    def category(self, name: str) -> Category:
+        return self.categories[self.number(name) - 1]
+
+    def category_of(self, strength: int) -> str:
+        return self.categories[(strength >> CATEGORY_SHIFT) - 1].name
+
+    def possible(self, cards: int) -> list[str]:
+        """The categories that a hand of this many cards can have, best first."""
+        shortest = -(-cards // 4) if self.showdown == "flushes" else 1
+        return [each.name for each in reversed(self.categories) if shortest <= sum(each.sets) <= cards]
+
+    def row_for(self, name: str, rows: Container[str]) -> str | None:
+        """The best of `rows` that every hand of a category satisfies."""
+        return next((row for row in (name, *self.category(name).also, self.categories[0].name) if row in rows), None)
+
+    def has_one_suit(self, name: str, cards: int) -> bool:
+        """Whether a hand of this category holds it in exactly one suit."""
+        category = self.category(name)
+        return category.suited and 2 * len(category.sets) > cards
+
+
+def _lengths(noun: str, run: bool, shortest: str) -> tuple[Category, ...]:
+    names = [shortest] + [f"{length}-card {noun}" for length in range(2, MOST_CARDS + 1)]
+    return tuple(
+        Category(name, (1,) * (shorter + 1), run, suited=True, also=tuple(reversed(names[:shorter])))
+        for shorter, name in enumerate(names)
+    )
+
+
+_FIVE = (1, 1, 1, 1, 1)
+_POKER = Ranking(
+    "poker",
+    range(5, MOST_CARDS + 1),
+    (
+        Category("high card", _FIVE),
+        Category("pair", (2, 1, 1, 1)),
+        Category("two pair", (2, 2, 1), also=("pair",)),
+        Category("three of a kind", (3, 1, 1), also=("pair",)),
+        Category("straight", _FIVE, run=True),
+        Category("flush", _FIVE, suited=True),
+        Category("full house", (3, 2), also=("three of a kind", "two pair", "pair")),
+        Category("four of a kind", (4, 1), also=("three of a kind", "pair")),
+        Category("straight flush", _FIVE, run=True, suited=True, also=("flush", "straight")),
+        Category("royal flush", _FIVE, run=True, suited=True, also=("straight flush", "flush", "straight")),
+    ),
+    "Hands rank as in poker, by their best five cards.",
+    showdown="patterns",
+)
+_FLUSH = Ranking(
+    "flush",
+    range(FEWEST_CARDS, MOST_CARDS + 1),
+    _lengths("flush", False, "1-card flush"),
+    "A hand is its longest suit. The longer flush is better; at equal length the ranks decide, from the top.",
+    showdown="flushes",
+)
+_STRAIGHT_FLUSH = Ranking(
+    "straight-flush",
+    range(FEWEST_CARDS, MOST_CARDS + 1),
+    _lengths("straight flush", True, "no straight flush"),
+    "A hand is its longest run of consecutive ranks in one suit.",
+    has_ace_switch=True,
+)
+RANKINGS = {ranking.name: ranking for ranking in (_POKER, _FLUSH, _STRAIGHT_FLUSH)}
+
+_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
+_NICKNAMES = {
+    "one pair": "pair",
+    "two pairs": "two pair",
+    "trips": "three of a kind",
+    "quads": "four of a kind",
+    "royal": "royal flush",
+}
+
+
+def words_in(text: str) -> list[str]:
+    """Lower-case words and numbers, with small numbers as digits: the form in which names are compared."""
+    words = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", text).casefold())
+    return [_NUMBER_WORDS.get(word, "card" if word == "cards" else word) for word in words]
+
+
+CATEGORY_NAMES = {each.name: each.name for ranking in RANKINGS.values() for each in ranking.categories} | _NICKNAMES
+
+
+def squashed(text: str) -> str:
+    return "".join(words_in(text))
+
+
+_BY_SQUASHED_NAME = {
+    form: category for name, category in CATEGORY_NAMES.items() for form in (squashed(name), name.replace(" ", ""))
+}
+
+
+def category_named(text: str) -> str | None:
+    """
+    >>> category_named("Seven Card  FLUSH")
+    '7-card flush'
+    """
+    return _BY_SQUASHED_NAME.get(squashed(text))
+
+
+def ranking_named(name: str, ace_low: bool = True) -> Ranking:
+    for ranking in RANKINGS.values():
+        if isinstance(name, str) and squashed(name) == squashed(ranking.name):
+            if ace_low not in (True, False):
+                raise OptionError(f"ace_low must be True or False, not {ace_low!r}")
+            if not ace_low and not ranking.has_ace_switch:
+                raise OptionError(f"ace_low does not apply to the {ranking.name} ranking")
+            return ranking
+    raise OptionError(unknown("ranking", name, RANKINGS))
+
+
+def check_size(ranking: Ranking, cards: int) -> None:
+    if type(cards) is not int or cards not in ranking.cards:
+        fewest, most = ranking.cards[0], ranking.cards[-1]
+        sizes = f"{fewest} to {most}" if fewest < most else str(most)
+        raise OptionError(f"the {ranking.name} ranking takes {sizes} cards, not {cards!r}")
+
+
+def faces_in(strength: int) -> tuple[int, ...]:
+    """The face values in a strength, the weightiest first."""
+    return tuple(face for shift in range(CATEGORY_SHIFT - 4, -1, -4) if (face := strength >> shift & 15))
+
+
+def strength_from(number: int, faces: tuple[int, ...]) -> int:
+    return number << CATEGORY_SHIFT | sum(face << CATEGORY_SHIFT - 4 * place for place, face in enumerate(faces, 1))
