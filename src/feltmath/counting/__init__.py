@@ -1,0 +1,1 @@
+"""Typed faces of the kernels: cards in, integer counts out."""

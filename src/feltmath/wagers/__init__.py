@@ -1,0 +1,1 @@
+"""Counts, a paytable and a strategy become a return table, in exact fractions."""
