@@ -1,0 +1,3 @@
+from feltmath.cli import main
+
+raise SystemExit(main())

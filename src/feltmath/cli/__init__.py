@@ -1,0 +1,34 @@
+"""The `feltmath` command: parse, call the library, print."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from feltmath.cli.commands import COMMANDS
+from feltmath.cli.parser import build_parser
+from feltmath.errors import FeltmathError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = build_parser().parse_args(arguments)
+        status = COMMANDS[options.command](options)
+        sys.stdout.flush()
+    except FeltmathError as error:
+        print(f"feltmath: error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("feltmath: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except OSError as error:
+        # Point stdout at nothing, or Python reports the same fault again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return CLOSED_PIPE
+        print(f"feltmath: error: {error.filename or 'output'}: {error.strerror}", file=sys.stderr)
+        return BAD_INPUT
+    return status

@@ -1,0 +1,109 @@
+"""The commands and their flags. docs/commands.md describes them."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from feltmath.version import VERSION
+
+SHARED_FLAGS: dict[str, dict[str, Any]] = {
+    "wager": {"metavar": "ID", "help": "only this wager"},
+    "paytable": {"metavar": "ID", "help": "only this paytable"},
+    "strategy": {
+        "metavar": "NAME",
+        "default": "optimal",
+        "help": "optimal (the default), always-play, a threshold hand such as T86, or a name from the rule file",
+    },
+    "stake": {"metavar": "AMOUNT", "help": "the initial wager in money, for wagers with a max_payout"},
+    "meter": {"metavar": "[ID=]AMOUNT", "action": "append", "help": "a progressive meter's level; repeat for each"},
+    "set": {"metavar": "KEY=VALUE", "action": "append", "help": "change one rule: wagers.main.dealer_qualifies=A-Q"},
+    "threads": {"metavar": "N", "type": int, "help": "default: every core"},
+    "format": {"choices": ["text", "markdown", "csv", "json"], "default": "text", "type": str.lower},
+}
+TABLE_FLAGS = "wager paytable strategy stake meter"
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="feltmath",
+        description="Exact odds for casino table games.",
+        epilog="Exit status: 0 done, or it holds; 1 a comparison failed; 2 bad input.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"feltmath {VERSION}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, job: str, flags: str = "", game: bool = True) -> ArgumentParser:
+        sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+        if game:
+            sub.add_argument("game", metavar="GAME", help="a built-in game's name, or the path of a rule file")
+        for flag in [*flags.split(), *["set", "threads"] * game, "format"]:
+            sub.add_argument(f"--{flag}", **SHARED_FLAGS[flag])
+        return sub
+
+    games = command("games", "list the built-in games, or print one's rule file", game=False)
+    games.add_argument("name", metavar="NAME", nargs="?")
+
+    command("analyze", "print the exact return table of every wager and paytable", TABLE_FLAGS)
+
+    hand = command("hand", "show one hand's dealer outcomes, action values and side bets", TABLE_FLAGS)
+    hand.add_argument("cards", metavar="CARDS", nargs="+", help='such as "Ts 8s 6s 2h 3h Ad 5c"')
+    hand.add_argument("--upcard", metavar="CARD")
+
+    count = command("count", "count hand frequencies by visiting every combination", "threads", game=False)
+    count.add_argument("--cards", type=int, default=5, metavar="N", help="default: 5")
+    count.add_argument("--ranking", default="poker", help="poker (the default), flush, straight-flush or three-card")
+    count.add_argument("--ace-high-only", action="store_true", help="the ace is not low in a straight flush")
+
+    sheet = command("sheet", "write the certification math sheet as PDF, XLSX, HTML and JSON", TABLE_FLAGS)
+    sheet.add_argument("--out", metavar="DIR", required=True)
+    sheet.add_argument("--paper", choices=["a4", "letter"], default="a4", type=str.lower)
+    sheet.add_argument("--audit", nargs="?", const="quick", choices=["quick", "full"], help="add a recount's result")
+    for detail in ("author", "client", "revision", "date"):
+        sheet.add_argument(f"--{detail}", metavar="TEXT", help="shown on the first page")
+
+    verify = command("verify", "compare a submitted return table with the exact one", TABLE_FLAGS)
+    verify.add_argument("file", metavar="FILE", help="CSV, TSV, XLSX or feltmath's JSON")
+    verify.add_argument("--sheet", metavar="NAME", help="read only this worksheet")
+
+    check = command("check", "compare today's odds with a pinned `analyze --format json`", "wager paytable")
+    check.add_argument("baseline", metavar="BASELINE.json")
+    check.add_argument("--update", action="store_true", help="write today's odds to the baseline")
+    check.add_argument("--min-return", metavar="[ID=]PERCENT", action="append", help="fail below this return")
+    check.add_argument("--max-return", metavar="[ID=]PERCENT", action="append", help="fail above this return")
+    check.add_argument("--max-top-odds", metavar="[ID=]N", action="append", help="fail if a top award is rarer")
+
+    audit = command("audit", "recount by a method that shares no code with the engine", "wager paytable stake")
+    audit.add_argument("--full", action="store_true", help="recount the whole main game too")
+    audit.add_argument("--seed", type=int, default=1, metavar="S", help="picks the hands dealt out; default: 1")
+
+    simulate = command(
+        "simulate", "deal and settle real rounds, and compare with theory", "wager paytable strategy stake"
+    )
+    simulate.add_argument("--rounds", default="1,000,000", metavar="N", help="default: 1,000,000")
+    simulate.add_argument("--seed", type=int, default=1, metavar="S", help="default: 1")
+    simulate.add_argument("--confidence", default="99.9", metavar="PERCENT", help="for all wagers; default: 99.9")
+
+    monitor = command("monitor", "test observed play against theory", TABLE_FLAGS)
+    monitor.add_argument("file", metavar="FILE", help="counts per outcome, or one row per round")
+    monitor.add_argument("--confidence", default="99", metavar="PERCENT", help="default: 99")
+
+    for reader in (verify, monitor):
+        reader.add_argument("--map", metavar="LABEL=OUTCOME", action="append", help="say what a row is; join with +")
+        reader.add_argument("--column", metavar="TITLE=ROLE", action="append", help="say what a column is")
+        reader.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if ambiguous")
+
+    job = "print the optimal strategy and what simpler ones cost; --format csv lists every decision"
+    command("strategy", job, "wager paytable strategy stake")
+
+    design = command("design", "find paytables whose return falls in a range", "wager paytable strategy stake")
+    design.add_argument("--target", required=True, metavar="LOW..HIGH", help="in per cent, such as 94..96")
+    design.add_argument("--fix", metavar="ROW[=PAY]", action="append", help="hold a row at its pay, or at this one")
+    design.add_argument("--bound", metavar="ROW=LOW..HIGH", action="append", help="keep a row's pay in a range")
+    design.add_argument("--max-deviation", metavar="SD", help="the greatest standard deviation")
+    design.add_argument("--step", metavar="N", help="try every multiple of this, not only round numbers")
+    design.add_argument("--any-order", action="store_true", help="let a rarer hand pay less than a commoner one")
+    design.add_argument("--vary", metavar="[METER.]KEY", help="for a progressive: increment (the default) or seed")
+    design.add_argument("--limit", type=int, default=10, metavar="N", help="how many to list; default: 10")
+    design.add_argument("--write", metavar="FILE", help="write one as a rule file")
+    design.add_argument("--pick", type=int, default=1, metavar="N", help="which one to write; default: 1")
+    return parser

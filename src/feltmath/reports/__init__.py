@@ -1,0 +1,1 @@
+"""One document model, the documents built in it, and a small writer for each format."""

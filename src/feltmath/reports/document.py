@@ -1,0 +1,93 @@
+"""What every format is written from. All text here is plain; writers do their own escaping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number in a table: its printed text, and what a spreadsheet holds."""
+
+    text: str
+    value: Fraction | float
+    pattern: str  # the spreadsheet's number format
+    name: str | None = None
+    formula: str | None = None  # in which {name} stands for another figure's cell
+
+    def named(self, name: str | None = None, formula: str | None = None) -> "Figure":
+        return replace(self, name=name, formula=formula)
+
+
+Cell = Figure | str
+
+
+def text_of(cell: Cell) -> str:
+    return cell.text if isinstance(cell, Figure) else cell
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+    tab: str | None = None  # starts a worksheet of this name
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["plain", "note", "warning", "code", "workbook"] = "plain"  # the last shows only in a workbook
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]  # none, for a list of labelled facts
+    rows: Sequence[Sequence[Cell]]
+    has_total: bool = False
+    counts_column: int | None = None  # whose numbers can pass the 15 digits that a spreadsheet keeps
+    grid: bool = False  # a chart of short marks, to be set tight
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[text_of(cell) for cell in row] for row in self.rows]
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(isinstance(cell, Figure) for cell in column) for column in zip(*self.rows, strict=True)]
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Bars by label, or lines against a number. The values are fractions of 1, shown as percentages."""
+
+    title: str
+    kind: Literal["bars", "lines", "log lines"]
+    x_label: str
+    y_label: str
+    x: Sequence[str] | Sequence[float]
+    series: Sequence[Series]
+
+
+Block = Heading | Text | Bullets | Table | Chart
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+    subtitle: str = ""
+    footer: str = ""
+    paper: str = "a4"

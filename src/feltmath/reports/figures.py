@@ -1,0 +1,54 @@
+"""The first and only rounding: exact numbers become the figures of a table."""
+
+from fractions import Fraction
+
+from feltmath.reports.document import Cell, Figure
+from feltmath.rules.amounts import money, rounded, spell
+from feltmath.wagers.closed_form import Exact, nearest
+
+
+def _pattern(places: int) -> str:
+    return "0." + "0" * places if places else "0"
+
+
+def _exact(value: "Exact | float") -> Fraction:
+    return Fraction(value) if isinstance(value, float | int) else nearest(value)
+
+
+def whole(count: int) -> Figure:
+    return Figure(f"{count:,}", Fraction(count), "#,##0")
+
+
+def decimal(value: "Exact | float", places: int) -> Figure:
+    return Figure(rounded(_exact(value), places, grouped=True), _exact(value), "#,##" + _pattern(places))
+
+
+def percent(value: "Exact | float", places: int = 4) -> Figure:
+    return Figure(rounded(100 * _exact(value), places, grouped=True) + "%", _exact(value), _pattern(places) + "%")
+
+
+def points(change: Exact, places: int = 4) -> Figure:
+    """A difference between two percentages."""
+    text, pattern = rounded(100 * nearest(change), places), _pattern(places)
+    return Figure(text if text[0] == "-" else f"+{text}", 100 * nearest(change), f"+{pattern};-{pattern}")
+
+
+def amount(value: Fraction) -> Figure:
+    """In full where the decimal is short."""
+    text = spell(value, grouped=True)
+    return Figure(text, value, "General") if (value * 10**6).denominator == 1 else decimal(value, 6)
+
+
+def dollars(value: Exact, cents: bool = False) -> Figure:
+    number = nearest(value)
+    if number.denominator == 1 and not cents:
+        return Figure(money(number), number, '"$"#,##0')
+    return Figure("$" + rounded(number, 2, grouped=True), number, '"$"#,##0.00')
+
+
+def one_in(chance: Exact) -> Cell:
+    return decimal(1 / chance, 2) if chance != 0 else "never"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

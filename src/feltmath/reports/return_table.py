@@ -1,0 +1,152 @@
+"""The summary, and one result's return table with its measures."""
+
+from collections.abc import Iterator, Sequence
+
+from feltmath.reports.document import Block, Cell, Heading, Table, Text
+from feltmath.reports.figures import amount, decimal, dollars, one_in, percent, whole
+from feltmath.rules.amounts import money
+from feltmath.rules.model import AntePlay
+from feltmath.wagers.progressive import ProgressiveResult, long_run_of
+from feltmath.wagers.results import Cap, Result
+
+
+def title_of(result: Result) -> str:
+    name = result.wager if result._rules.name == result.wager else f"{result._rules.name} ({result.wager})"
+    return f"{name}, paytable {result.paytable}"
+
+
+def unit_of(result: Result) -> str:
+    return "ante" if isinstance(result._rules, AntePlay) else "wager"
+
+
+def tag_of(result: Result) -> str:
+    """What the names of this result's figures start with."""
+    return "t" + f"{result.wager}\0{result.paytable}".encode().hex()
+
+
+def summary(results: Sequence[Result]) -> Iterator[Block]:
+    rows = []
+    for result in results:
+        back, tag = long_run_of(result), tag_of(result)
+        figures = {
+            "return": percent(back),
+            "edge": percent(1 - back),
+            "risk": percent((1 - back) / result.average_wager),
+            "hit": percent(result.hit_rate, 3),
+            "deviation": decimal(result.standard_deviation, 4),
+        }
+        live = not isinstance(result, ProgressiveResult)
+        cells = [figure.named(formula=f"{{{tag}.{name}}}" if live else None) for name, figure in figures.items()]
+        rows.append([result.wager, result.paytable, *cells, decimal(result.top_award_odds, 0)])
+    columns = [
+        "Wager",
+        "Paytable",
+        "Return",
+        "House edge",
+        "Element of risk",
+        "Hit rate",
+        "Std. dev.",
+        "Top award 1 in",
+    ]
+    yield Table(columns, rows)
+    note = "Return and house edge are per unit of the initial wager (the ante). "
+    note += "Element of risk is the house edge per unit of all money wagered."
+    if any(isinstance(result, ProgressiveResult) for result in results):
+        note += " A progressive's return is its long-run return; its deviation is at the meter levels in its table."
+    yield Text(note, "note")
+    for result in results:
+        if result.cap and result.cap.stake is None and result.cap.bites_above:
+            limit = money(result.cap.bites_above)
+            yield Text(f"{title_of(result)}: the figures hold for stakes up to {limit}, where the cap bites.", "note")
+        if isinstance(result, ProgressiveResult):
+            if result._table.wager.assumed:
+                yield Text(f"{title_of(result)}: {assumptions(result)}", "note")
+            yield from (Text(f"Warning: {title_of(result)}. {warning}", "warning") for warning in result._warnings)
+
+
+def assumptions(result: ProgressiveResult) -> str:
+    listed = ", ".join(f"{key[-1]} {'$' * (value[-1] != '%')}{value}" for key, value in result._table.wager.assumed)
+    return f"these figures rest on assumptions, not on the game's rules: {listed}."
+
+
+def return_table(result: Result) -> Iterator[Block]:
+    tag, last = tag_of(result), len(result.rows) - 1
+
+    def column(name: str) -> str:
+        return f"{{{tag}.{name}0}}:{{{tag}.{name}{last}}}"
+
+    rows: list[list[Cell]] = []
+    for n, row in enumerate(result.rows):
+        net, count, chance, total = (f"{{{tag}.{name}}}" for name in (f"net{n}", f"count{n}", f"chance{n}", "total"))
+        odds = one_in(row.probability)
+        rows.append(
+            [
+                row.outcome,
+                amount(row.net).named(f"{tag}.net{n}"),
+                whole(row.count).named(f"{tag}.count{n}"),
+                decimal(row.probability, 10).named(f"{tag}.chance{n}", f"{count}/{total}"),
+                odds if isinstance(odds, str) else odds.named(formula=f"{total}/{count}"),
+                decimal(row.contribution, 8).named(f"{tag}.part{n}", f"{net}*{chance}"),
+            ]
+        )
+    totals = [
+        whole(result.total).named(f"{tag}.total", f"SUM({column('count')})"),
+        decimal(1, 10).named(formula=f"SUM({column('chance')})"),
+        "",
+        decimal(result.expected_value, 8).named(f"{tag}.value", f"SUM({column('part')})"),
+    ]
+    columns = ["Outcome", "Net pay", "Combinations", "Probability", "1 in", "Contribution"]
+    yield Table(columns, [*rows, ["Total", "", *totals]], has_total=True, counts_column=2)
+    if isinstance(result, ProgressiveResult):
+        yield Text("With the meters at those levels (the long run follows):")
+    yield Table([], list(_measures(result, tag, column("net"), column("chance"))))
+    yield Text(f"Exact expected value per {unit_of(result)}: {result.expected_value}")
+    if result.cap:
+        yield from _cap(result.cap, unit_of(result))
+
+
+def _measures(result: Result, tag: str, nets: str, chances: str) -> Iterator[list[Cell]]:
+    unit, value, average = unit_of(result), f"{{{tag}.value}}", f"{{{tag}.average}}"
+    deviation = f"SQRT(SUMPRODUCT({nets},{nets},{chances})-{value}^2)"
+    yield [f"House edge per {unit}", percent(result.house_edge).named(f"{tag}.edge", f"-{value}")]
+    yield [
+        "House edge per total wagered (element of risk)",
+        percent(result.element_of_risk).named(f"{tag}.risk", f"-{value}/{average}"),
+    ]
+    yield [f"Return to player per {unit}", percent(result.return_to_player).named(f"{tag}.return", f"1+{value}")]
+    if result.actions:
+        total_return = percent(1 - result.element_of_risk).named(formula=f"1+{value}/{average}")
+        yield ["Return to player per total wagered", total_return]
+    yield [
+        f"Average wager, in {unit}s" if result.actions else "Average wager",
+        decimal(result.average_wager, 4).named(f"{tag}.average"),
+    ]
+    yield ["Hit rate (a net win)", percent(result.hit_rate).named(f"{tag}.hit", f'SUMIF({nets},">0",{chances})')]
+    yield ["Push rate", percent(result.push_rate).named(formula=f"SUMIF({nets},0,{chances})")]
+    if result.actions:
+        yield ["Fold rate", percent(result.fold_rate)]
+    yield [
+        f"Standard deviation per {unit}",
+        decimal(result.standard_deviation, 4).named(f"{tag}.deviation", deviation),
+    ]
+
+
+def _cap(cap: Cap, unit: str) -> Iterator[Block]:
+    yield Heading("Payout cap", 3)
+    bites = f"It bites above a stake of {money(cap.bites_above)}." if cap.bites_above else "It never bites."
+    stake = f"a stake of {money(cap.stake)}" if cap.stake else "stakes too small to be capped (see --stake)"
+    yield Text(f"A win is capped at {money(cap.max_payout)}. {bites} The table above is for {stake}.")
+    if cap.expected_values:
+        rows = [[dollars(stake), percent(1 + value), percent(-value)] for stake, value in cap.expected_values.items()]
+        yield Table(["Stake", "Return", f"House edge per {unit}"], rows)
+
+
+def basis(result: Result) -> Text:
+    """What a table's rows hold for."""
+    if isinstance(result, ProgressiveResult):
+        levels = "; ".join(f"meter {meter} at {money(level)}" for meter, level in result.meters.items())
+        seeds = " (the seeds)" if result.meters == result._table.seeds else ""
+        text = f"Per unit of the {money(result._table.wager.stake)} wager, with {levels}{seeds}."
+    else:
+        text = f"Net pay per unit of the {unit_of(result)}."
+    return Text(text + (f" Strategy: {result.strategy}." if result.strategy else ""), "note")
