@@ -1,0 +1,1 @@
+"""Checks on the figures that feltmath and others produce."""
