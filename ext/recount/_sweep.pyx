@@ -1,0 +1,163 @@
+"""Counts every showdown without dealing it, by sweeping the hands from weakest to strongest.
+
+For each set of cards S, keep held(S): how many of the hands passed so far hold all of S. By inclusion-exclusion,
+the hands passed that share no card with a player's hand P number
+
+    the sum, over every subset S of P, of (-1)^|S| held(S).
+
+Over the hands that do not qualify, that sum is P's no-qualify count. Over those that do, it is P's wins just before
+the hands of P's own strength are passed, and its wins and ties just after. Every other dealer hand beats P.
+
+With an upcard, held(S) has a column for each card, which counts only the hands that hold that card too.
+
+Sets that differ only by a renaming of suits have the same held(S), so they may share a slot. One hand is then passed
+for its whole class, weighted by the size of the class, and a slot collects the total of held(S) over its members.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from _recount_cards cimport DECK, Hand, card_bit, lowest_bit
+from _recount_choice cimport LOSE, NO_QUALIFY, RESULTS, TIE, WIN, best_action
+
+from math import comb
+
+import numpy as np
+
+cdef enum:
+    MOST_CARDS = 7
+    MOST_SUBSETS = 128
+
+# Sets are numbered by size, then in the order of their bits. A set's number is the sum of STEPS[card][n] over its
+# cards, where n cards of the set lie below that card.
+cdef int32_t STEPS[DECK][MOST_CARDS]
+STEPS[:] = [[comb(card, n + 1) + comb(DECK, n) for n in range(MOST_CARDS)] for card in range(DECK)]
+
+# The 52 card bits leave 52 different remainders on division by 53, so the remainder names the card.
+cdef int CARDS[53]
+for _card in range(DECK):
+    CARDS[card_bit(_card) % 53] = _card
+
+# A subset of a hand is a bit for each of the hand's cards.
+cdef int SIZES[MOST_SUBSETS]
+SIZES[:] = [subset.bit_count() for subset in range(MOST_SUBSETS)]
+
+
+@cython.final
+cdef class Sweep:
+    """One sweep, for one thread. slot_of[number] is a set's slot, and members[slot] is how many sets share it."""
+
+    cdef int cards, columns, subsets
+    cdef int64_t dealer_hands
+    cdef const int32_t[::1] slot_of
+    cdef const uint8_t[::1] members
+    cdef int32_t[:, :, ::1] held  # [whether the hands qualify, slot, column]; at most C(52, 7)
+    cdef int hand[MOST_CARDS]  # the hand taken up, lowest card first
+    cdef int32_t slots[MOST_SUBSETS]  # and the slot of each of its subsets
+
+    def __init__(self, int cards, bint upcard, const int32_t[::1] slot_of, const uint8_t[::1] members):
+        self.cards = cards
+        self.columns = DECK if upcard else 1
+        self.subsets = (1 << cards) - 1  # all but the whole hand, which no other hand holds
+        self.dealer_hands = comb(DECK - cards - upcard, cards - upcard)
+        self.slot_of = slot_of
+        self.members = members
+        self.held = np.zeros((2, members.shape[0], self.columns), np.int32)
+
+    cdef void take_up(self, Hand hand) noexcept nogil:
+        cdef int32_t numbers[MOST_SUBSETS]
+        cdef int place, subset
+        for place in range(self.cards):
+            self.hand[place] = CARDS[lowest_bit(hand) % 53]
+            hand -= lowest_bit(hand)
+        numbers[0] = 0
+        for place in range(self.cards):
+            for subset in range(1 << place):
+                numbers[(1 << place) + subset] = numbers[subset] + STEPS[self.hand[place]][SIZES[subset]]
+        for subset in range(self.subsets):
+            self.slots[subset] = self.slot_of[numbers[subset]]
+
+    cdef void pass_hand(self, bint qualifies, int weight) noexcept nogil:
+        cdef int subset, place
+        for subset in range(self.subsets):
+            if self.columns == 1:
+                self.held[qualifies, self.slots[subset], 0] += weight
+            else:
+                for place in range(self.cards):
+                    self.held[qualifies, self.slots[subset], self.hand[place]] += weight
+
+    cdef void count_disjoint(self, bint qualifies, bint itself_passed, int32_t* counts) noexcept nogil:
+        """Sets counts[column] to the number of hands passed that share no card with the hand taken up."""
+        cdef int subset, slot, card
+        cdef int32_t holders, total
+        cdef int32_t totals[DECK]
+        cdef const int32_t* row
+        if self.columns == 1:
+            total = -itself_passed if self.cards & 1 else itself_passed  # the term of the whole hand
+            for subset in range(self.subsets):
+                slot = self.slots[subset]
+                holders = self.held[qualifies, slot, 0] // self.members[slot]
+                total += -holders if SIZES[subset] & 1 else holders
+            counts[0] = total
+            return
+        # The whole hand has no term here: it does not hold the upcard. No slot is shared either.
+        for card in range(DECK):
+            totals[card] = 0
+        for subset in range(self.subsets):
+            row = &self.held[qualifies, self.slots[subset], 0]
+            if SIZES[subset] & 1:
+                for card in range(DECK):
+                    totals[card] -= row[card]
+            else:
+                for card in range(DECK):
+                    totals[card] += row[card]
+        for card in range(DECK):
+            counts[card] = totals[card]
+
+    def pass_hands(self, const Hand[::1] hands, const uint8_t[::1] weights, bint qualifies):
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(hands.shape[0]):
+                self.take_up(hands[index])
+                self.pass_hand(qualifies, weights[index])
+
+    def play_equals(
+        self,
+        const Hand[::1] hands,
+        const uint8_t[::1] weights,
+        bint qualifies,
+        const int64_t[:, :, ::1] nets,
+        int64_t[:, ::1] tally,
+    ):
+        """Plays all the hands of the next strength up, and adds their deals to tally[action, result].
+
+        Every hand that does not qualify must have been passed already.
+        """
+        cdef int32_t[:, ::1] wins = np.zeros((hands.shape[0], self.columns), np.int32)
+        cdef int32_t[::1] wins_and_ties = np.zeros(self.columns, np.int32)
+        cdef int32_t unqualified[DECK]
+        cdef int64_t deals[RESULTS]
+        cdef Py_ssize_t index, action
+        cdef int column, result
+        if qualifies:
+            with nogil:
+                for index in range(hands.shape[0]):
+                    self.take_up(hands[index])
+                    self.count_disjoint(True, False, &wins[index, 0])
+            self.pass_hands(hands, weights, True)
+        with nogil:
+            for index in range(hands.shape[0]):
+                self.take_up(hands[index])
+                self.count_disjoint(False, not qualifies, unqualified)
+                if qualifies:
+                    self.count_disjoint(True, True, &wins_and_ties[0])
+                for column in range(self.columns):
+                    if self.columns == DECK and hands[index] & card_bit(column):
+                        continue  # the player's own card cannot be the upcard
+                    deals[NO_QUALIFY] = unqualified[column]
+                    deals[WIN] = wins[index, column]
+                    deals[TIE] = wins_and_ties[column] - wins[index, column]
+                    deals[LOSE] = self.dealer_hands - unqualified[column] - wins_and_ties[column]
+                    action = best_action(nets, deals)
+                    for result in range(RESULTS):
+                        tally[action, result] += weights[index] * deals[result]
