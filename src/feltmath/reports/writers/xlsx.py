@@ -1,0 +1,131 @@
+"""A workbook whose figures are live formulas, with their results stored. Text is always written as text."""
+
+import io
+import re
+from datetime import datetime
+from math import ceil
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
+
+from feltmath.reports.document import Block, Bullets, Cell, Chart, Document, Figure, Heading, Table, Text
+
+FELT = "#17603F"
+FIRST_WIDTH, WIDTH, COLUMNS = 46, 23, 8
+TEXT_COLUMNS = 5  # a paragraph is merged across this many
+HEADER = {"bold": True, "bg_color": "#E9F0EB", "top": 1, "bottom": 1, "border_color": FELT}
+STYLES: dict[str, dict[str, Any]] = {
+    "note": {"font_color": "#555555"},
+    "warning": {"bold": True, "font_color": "#A8402F"},
+    "workbook": {"italic": True, "font_color": FELT},
+    "code": {"font_name": "Courier New", "font_size": 9},
+}
+
+
+def write(document: Document) -> bytes:
+    output = io.BytesIO()
+    with Workbook(output, {"in_memory": True}) as workbook:
+        # A fixed date keeps the bytes the same from run to run.
+        workbook.set_properties({"title": document.title, "created": datetime(2000, 1, 1)})
+        writer = _Writer(workbook, document.paper)
+        writer.add(Heading(f"{document.title}: {document.subtitle}", tab="Summary"))
+        for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=True):
+            if not (isinstance(block, Heading) and isinstance(following, Heading) and following.tab):
+                writer.add(block)
+        writer.write_formulas()
+    return output.getvalue()
+
+
+class _Writer:
+    def __init__(self, workbook: Any, paper: str) -> None:
+        self.workbook, self.paper = workbook, paper
+        self.sheet: Any = None
+        self.row = 0
+        self.places: dict[str, tuple[Any, str]] = {}
+        self.formulas: list[tuple[Any, int, int, Figure, Any]] = []
+        self.formats: dict[str, Any] = {}
+
+    def format(self, **style: Any) -> Any:
+        if str(style) not in self.formats:
+            self.formats[str(style)] = self.workbook.add_format({"valign": "top", **style})
+        return self.formats[str(style)]
+
+    def add(self, block: Block) -> None:
+        match block:
+            case Heading(text, level, tab):
+                if tab:
+                    self._start_tab(tab)
+                style = self.format(bold=True, font_color=FELT, font_size=15 if tab else 14 - level)
+                self.sheet.write_string(self.row, 0, text, style)
+                self.row += 1
+            case Text(text, name):
+                for line in text.replace("\n+", " +").splitlines():
+                    self._paragraph(line, STYLES.get(name, {}))
+            case Bullets(items):
+                for item in items:
+                    self._paragraph(item, {})
+            case Table():
+                self._table(block)
+            case Chart():
+                return  # the PDF and the page have the charts; here they would go stale as pays are changed
+        self.row += 1
+
+    def _start_tab(self, wanted: str) -> None:
+        name = re.sub(r"[\[\]:*?/\\'{}]", "_", wanted)[:31]
+        if name.casefold() in ["history", *(sheet.name.casefold() for sheet in self.workbook.worksheets())]:
+            name = f"{name[:25]} ({len(self.workbook.worksheets())})"
+        self.sheet, self.row = self.workbook.add_worksheet(name), 0
+        self.sheet.set_column(0, 0, FIRST_WIDTH)
+        self.sheet.set_column(1, COLUMNS, WIDTH)
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_landscape()
+        self.sheet.set_paper(9 if self.paper == "a4" else 1)
+        self.sheet.fit_to_pages(1, 0)
+        self.sheet.ignore_errors({"number_stored_as_text": "A1:Z9999"})
+
+    def _paragraph(self, text: str, style: dict[str, Any]) -> None:
+        wrapped = self.format(text_wrap=True, **style)
+        self.sheet.merge_range(self.row, 0, self.row, TEXT_COLUMNS - 1, "", wrapped)
+        self.sheet.write_string(self.row, 0, text, wrapped)
+        self.sheet.set_row(self.row, 15 * ceil(len(text) / (FIRST_WIDTH + WIDTH * (TEXT_COLUMNS - 1))))
+        self.row += 1
+
+    def _table(self, table: Table) -> None:
+        columns, rows, numeric = list(table.columns), [list(row) for row in table.rows], table.numeric
+        if (place := table.counts_column) is not None:
+            columns.insert(place + 1, "Exact combinations")
+            numeric.insert(place + 1, True)
+            for row, texts in zip(rows, table.texts, strict=True):
+                row.insert(place + 1, texts[place].replace(",", ""))
+        if table.grid:
+            self.sheet.set_column(COLUMNS // 2, max(COLUMNS, len(columns)), 7)
+        for row in [columns, *rows] if columns else rows:
+            style = (
+                HEADER if row is columns else {"bold": True, "top": 1} if table.has_total and row is rows[-1] else {}
+            )
+            for column, cell in enumerate(row):
+                self._cell(column, cell, style | {"align": "right" if numeric[column] else "left"}, wrap=bool(columns))
+            self.row += 1
+
+    def _cell(self, column: int, cell: Cell, style: dict[str, Any], wrap: bool) -> None:
+        if isinstance(cell, str):
+            writer = self.sheet.write_string if cell else self.sheet.write_blank
+            writer(self.row, column, cell, self.format(text_wrap=wrap, **style))
+            return
+        if cell.name:
+            self.places[cell.name] = self.sheet, xl_rowcol_to_cell(self.row, column)
+        shown = self.format(num_format=cell.pattern, **style)
+        if cell.formula:
+            self.formulas.append((self.sheet, self.row, column, cell, shown))
+        else:
+            self.sheet.write_number(self.row, column, float(cell.value), shown)
+
+    def write_formulas(self) -> None:
+        """Last, when every figure that a formula names has its place."""
+        for sheet, row, column, figure, shown in self.formulas:
+            parts = re.split(r"\{(.+?)\}", figure.formula or "")
+            for n in range(1, len(parts), 2):
+                home, address = self.places[parts[n]]
+                parts[n] = address if home is sheet else f"{quote_sheetname(home.name)}!{address}"
+            sheet.write_formula(row, column, "=" + "".join(parts), shown, float(figure.value))
