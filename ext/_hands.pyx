@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from cards cimport HOLDINGS, Hand, Holding, Strength, card_bit, size_of
-from ranking cimport Ranking, Suit, ranking_in, slot_of, strength_of, suits_joined
+from ranking cimport PATTERNS, Ranking, Suit, ranking_in, slot_of, strength_of, suits_joined
 
 ctypedef fused Card:
     uint8_t
@@ -85,3 +85,25 @@ def strengths_in(const uint8_t[::1] tables, int cards):
         # The longest suit holds at least a quarter of the cards.
         by_suit[holding] = ranking.suit[holding].strength if 4 * size_of(holding) >= cards else 0
     return (<char*>by_suit)[:sizeof(by_suit)] + (<char*>ranking.by_ranks)[:sizeof(ranking.by_ranks)]
+
+
+cdef inline Strength place_of(const Strength[::1] rising, Strength strength) noexcept nogil:
+    cdef Py_ssize_t low = 0, high = rising.shape[0] if strength else 0
+    while low < high:
+        if rising[(low + high) >> 1] < strength:
+            low = ((low + high) >> 1) + 1
+        else:
+            high = (low + high) >> 1
+    return low
+
+
+def renumbered(tables, const Strength[::1] rising):
+    """A copy of the tables that gives a hand's place in `rising` instead of its strength. The order is the same."""
+    cdef bytearray copy = bytearray(tables)
+    cdef Ranking* ranking = <Ranking*>ranking_in(copy)
+    cdef int each
+    for each in range(HOLDINGS):
+        ranking.suit[each].strength = place_of(rising, ranking.suit[each].strength)
+    for each in range(PATTERNS):
+        ranking.by_ranks[each] = place_of(rising, ranking.by_ranks[each])
+    return copy

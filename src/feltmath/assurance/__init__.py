@@ -1,1 +1,1 @@
-"""Checks on the figures that feltmath and others produce."""
+"""Checks on a table, a baseline, a log of play and the engine itself."""

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from feltmath.counting import _flushes, _hands, _poker
-from feltmath.counting.arrays import Hands, Strengths, Tables
+from feltmath.counting.arrays import Counts, Hands, Strengths, Tables
 from feltmath.rules.model import Wager
 from feltmath.rules.rankings import Ranking
 
@@ -28,6 +28,14 @@ class Evaluator:
         strengths = np.empty(len(hands), np.uint32)
         _hands.rank_hands(self.tables, hands, strengths)
         return strengths
+
+    def places(self, hands: Hands) -> Counts:
+        """Of the hands' strengths in `every_strength`."""
+        return self._renumbered.strengths(hands).astype(np.int64)
+
+    @cached_property
+    def _renumbered(self) -> "Evaluator":
+        return Evaluator(self.ranking, self.cards, _hands.renumbered(self.tables, self.every_strength))
 
     @cached_property
     def every_strength(self) -> Strengths:

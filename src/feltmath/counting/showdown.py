@@ -72,7 +72,7 @@ class Showdown(ABC):
         return slice(int(start) * self.width, int(stop) * self.width)
 
     def cells_of(self, hands: Hands, upcards: Hands) -> Counts:
-        places = np.searchsorted(self.strengths, self.evaluator.strengths(hands))
+        places = self.evaluator.places(hands)
         return places * self.width + upcard_ranks(upcards) if self.upcard else places
 
     def states(self, cells: Counts) -> Counts:

@@ -102,6 +102,13 @@ def read_option(name: str, read: Callable[[object], Fraction], value: object) ->
         raise OptionError(f"{name}: {error}") from None
 
 
+def read_percent(name: str, value: Amount) -> Fraction:
+    """95, "95%" and 0.95 are all 95%: a bare number below 2 is a fraction of 1."""
+    text = value.strip() if isinstance(value, str) else None
+    number = read_option(name, read_number, text.removesuffix("%").strip() if text else value)
+    return number / 100 if number >= 2 or (text and text.endswith("%")) else number
+
+
 @dataclass(frozen=True)
 class Pricer:
     game: Game

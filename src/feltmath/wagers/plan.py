@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from feltmath.counting.arrays import Hands
+from feltmath.counting.arrays import Counts, Hands
 from feltmath.counting.showdown import Showdown, showdown_for
 from feltmath.rules.model import AntePlay
 from feltmath.wagers.actions import terms_for
@@ -20,7 +20,7 @@ class Plan:
     showdown: Showdown
     decisions: dict[str, Decisions]  # by category, best first
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(sum(deals) for decisions in self.decisions.values() for deals in decisions.deals)
 
@@ -32,9 +32,9 @@ class Plan:
     def cell_choices(self) -> Choices:
         return np.concatenate([decisions.choices for decisions in reversed(self.decisions.values())])
 
-    def choices(self, hands: Hands, upcards: Hands) -> Choices:
+    def choices(self, hands: Hands, upcards: Hands, cells: Counts | None = None) -> Choices:
         """For each hand, its action's place among those of the hand's category."""
-        cells = self.showdown.cells_of(hands, upcards)
+        cells = self.showdown.cells_of(hands, upcards) if cells is None else cells
         choices = self.cell_choices[cells]
         undecided = np.flatnonzero(choices == DEPENDS)
         for category, decisions in self.decisions.items():

@@ -30,7 +30,7 @@ def analysis_record(analysis: Analysis) -> Record:
     game, options = analysis.game, analysis._options
     return {
         "game": game.name,
-        "results": [_result_record(game, result) for result in analysis.results],
+        "results": [result_record(game, result) for result in analysis.results],
         "options": {
             "wager": options.wager,
             "paytable": options.paytable,
@@ -49,7 +49,7 @@ def certain_decimal(value: ClosedForm) -> str:
     return next(rounded(low, n) for n in range(DECIMAL_PLACES, -1, -1) if rounded(low, n) == rounded(high, n) or not n)
 
 
-def _result_record(game: Game, result: Result) -> Record:
+def result_record(game: Game, result: Result) -> Record:
     record: Record = {
         "wager": result.wager,
         "paytable": result.paytable,

@@ -14,7 +14,7 @@ from feltmath.assurance.recount.deck import Batch, Hands, batches
 from feltmath.assurance.recount.rankings import Qualifier, Results, category_of, qualifying_strength
 from feltmath.workers import Workers
 
-Nets = tuple[Fraction, Fraction, Fraction, Fraction]
+Nets = Sequence[Fraction]  # on no_qualify, win, tie and lose
 
 # Shorter hands are few enough to sweep one by one, owing nothing to suit symmetry.
 SYMMETRY_FROM_CARDS = 7

@@ -1,0 +1,51 @@
+"""Where the return over a number of rounds should lie, by a test that stays valid when awards are rare."""
+
+from dataclasses import dataclass
+from math import exp, log
+
+from feltmath.wagers.progressive import long_run_of
+from feltmath.wagers.results import Result
+from feltmath.wagers.volatility import normal_band, normal_is_safe, typical
+
+# A test reaches further into the tails than a math sheet's band, so it asks for ten times the hits.
+CAUTION = 10
+
+
+@dataclass(frozen=True)
+class Band:
+    low: float
+    high: float
+    method: str
+
+    def __contains__(self, observed: float) -> bool:
+        return self.low - 1e-12 <= observed <= self.high + 1e-12
+
+
+def return_band(result: Result, rounds: int, confidence: float) -> Band:
+    if normal_is_safe(result, rounds // CAUTION):
+        return Band(*normal_band(result, rounds, confidence), "normal")
+    table = typical(result)
+    outcomes = [(float(row.net - table.expected_value), float(row.probability)) for row in table.rows if row.count]
+    surprise, centre = log(2 / (1 - confidence)) / rounds, float(long_run_of(result))
+    below = _reach([(-net, chance) for net, chance in outcomes], surprise)
+    return Band(centre - below, centre + _reach(outcomes, surprise), "Chernoff")
+
+
+def _reach(outcomes: list[tuple[float, float]], surprise: float) -> float:
+    """Chernoff: a mean passes x with chance at most exp(-rounds * rate(x)). Finds x where the rate is `surprise`."""
+    top = max(net for net, _ in outcomes)
+
+    def tilted(tilt: float) -> tuple[float, float]:
+        weights = [chance * exp(tilt * (net - top)) for net, chance in outcomes]
+        mean = sum(weight * net for weight, (net, _) in zip(weights, outcomes, strict=True)) / sum(weights)
+        return mean, tilt * (mean - top) - log(sum(weights))
+
+    if top <= 0 or -log(sum(chance for net, chance in outcomes if net == top)) <= surprise:
+        return top
+    low, high = 0.0, 1 / top
+    while tilted(high)[1] < surprise:
+        low, high = high, 2 * high
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if tilted(middle)[1] < surprise else (low, middle)
+    return tilted(high)[0]

@@ -1,0 +1,110 @@
+"""Reads the JSON that `analyze` writes, and says how it differs from a fresh one."""
+
+import json
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from math import isclose
+from pathlib import Path
+from typing import Any
+
+from feltmath.errors import FileError, quoted
+from feltmath.rules.layers import check_format, read_json
+from feltmath.rules.model import Key
+from feltmath.rules.section import dotted
+from feltmath.wagers.record import Record
+
+# Wording, which a later release may improve. No figure rests on these alone.
+PROSE = {"readings", "warnings", "formula", "closed_form", "strategy"}
+DEEPEST = 12
+
+
+def read_baseline(path: Path) -> Record:
+    baseline = read_json(path)
+    results = baseline.get("results") if isinstance(baseline, dict) else None
+    if not isinstance(results, list) or not results:
+        raise FileError(f"{path}: results: is missing or empty; expected the output of `analyze --format json`")
+    check_format(baseline, path)
+    seen = set()
+    for place, result in enumerate(results, 1):
+        where = f"{path}: result {place}"
+        _require(result, where, "wager", "paytable", "total", "expected_value")
+        if not isinstance(result.get("rows"), list) or not result["rows"]:
+            raise FileError(f"{where}: rows: is missing or empty")
+        for n, row in enumerate(result["rows"], 1):
+            _require(row, f"{where}, row {n}", "outcome", "net", "count")
+        if len({row["outcome"] for row in result["rows"]}) < len(result["rows"]) or table_key(result) in seen:
+            raise FileError(f"{where}: repeats an outcome, or an earlier result")
+        seen.add(table_key(result))
+    for name in ("options", "rules"):
+        if not isinstance(baseline.get(name, {}), dict):
+            raise FileError(f"{path}: {name}: expected an object")
+    return dict(baseline)
+
+
+def _require(record: object, where: str, *names: str) -> None:
+    for name in names:
+        if not isinstance(record, dict) or type(record.get(name)) not in (str, int):
+            raise FileError(f"{where}: {name}: is missing, or is not a string")
+        if name in ("total", "expected_value", "net", "count") and _number(record[name]) is None:
+            raise FileError(f"{where}: {name}: {quoted(record[name])} is not a whole number or a fraction")
+
+
+def table_key(result: Record) -> tuple[str, str]:
+    return str(result["wager"]), str(result["paytable"])
+
+
+def _number(value: object) -> Fraction | None:
+    try:
+        return None if "e" in str(value).lower() else Fraction(str(value))
+    except (ValueError, ZeroDivisionError):
+        return None
+
+
+def _leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    if isinstance(value, Mapping | list) and len(key) < DEEPEST:
+        for name, inner in value.items() if isinstance(value, Mapping) else enumerate(value, 1):
+            yield from _leaves(inner, (*key, str(name)))
+    else:
+        yield key, None if isinstance(value, Mapping | list) else value
+
+
+def rule_changes(before: Record, after: Record) -> list[str]:
+    old, new = dict(_leaves(before)), dict(_leaves(after))
+
+    def shown(rules: dict[Key, Any], key: Key) -> str:
+        return json.dumps(rules[key], default=str, ensure_ascii=False) if key in rules else "absent"
+
+    return [
+        f"{dotted(key)}: {shown(old, key)} -> {shown(new, key)}" for key in old | new if old.get(key) != new.get(key)
+    ]
+
+
+def moved_rows(before: Record, after: Record) -> Iterator[str]:
+    old, new = ({str(row["outcome"]): row for row in result["rows"]} for result in (before, after))
+    for outcome in old | new:
+        if outcome not in new or outcome not in old:
+            yield f"row {outcome!r} is {'gone' if outcome in old else 'new'}"
+            continue
+        for name in ("net", "count"):
+            was, now = Fraction(old[outcome][name]), Fraction(new[outcome][name])
+            if was != now:
+                size = f" ({int(now - was):+,})" if name == "count" else ""
+                yield f"row {outcome!r}: {name} {was} -> {now}{size}"
+
+
+def moved_figures(before: Record, after: Record) -> Iterator[tuple[str, Any, Any]]:
+    """Each figure outside the rows that `before` has and that is now otherwise. New keys are no difference."""
+    new = dict(_leaves(after))
+    for key, was in _leaves(before):
+        if key[0] in after and key[0] not in ("rows", "wager", "paytable") and not PROSE & set(key):
+            now = new.get(key)
+            if isinstance(now, float) and isinstance(was, int | float | Decimal):
+                # The deviation follows from the rows, so it may have been stored rounded.
+                same = isclose(
+                    Decimal(was), now, rel_tol=1e-5 if key == ("standard_deviation",) else 1e-12, abs_tol=1e-15
+                )
+            else:
+                same = was == now or _number(was) == _number(now) is not None
+            if not same:
+                yield ".".join(key), was, now

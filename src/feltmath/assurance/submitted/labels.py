@@ -1,0 +1,120 @@
+"""What a row's label says: a result, some hands, a Play size, a suit."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from feltmath.rules.cards import SUITS
+from feltmath.rules.rankings import CATEGORY_NAMES, RANKINGS, Ranking, words_in
+from feltmath.wagers.actions import FOLD, LOSE, NO_QUALIFY, TIE, WIN
+from feltmath.wagers.results import FORFEIT
+
+MOST_WORDS = 14
+
+# Tried in order, on a label's words joined by spaces.
+_RESULTS = (
+    (
+        r"\b(not|no|non|t|doesnt|didnt|cannot|fails?|failed)\b.*\b(qualif|open)|\b(un|non)qualif|\b(dnq|nq)\b",
+        NO_QUALIFY,
+    ),
+    (r"\bforfeit", FORFEIT),
+    (r"\b(fold|surrender)", FOLD),
+    (r"\b(push|ties?\b|tied|draw|stand ?off)", TIE),
+    (r"\b(dealer|house|bank) (loses|lost|beaten)", WIN),
+    (
+        r"\b(dealer|house|bank) (\w+ and )?(wins?|won|beats)|\b(no|non) (win|pay|prize|award)|\b(los[est]|losing|nothing|miss)",
+        LOSE,
+    ),
+    (r"\b(wins?|won|winn\w+|beats)\b", WIN),
+)
+_HIGH_CARD = r"\b(ace king( high)?|a k|ak|(ace|king|queen) high|no pair|hi card)\b"
+_OR_LESS = r"\b(or|and) (less|lower|worse|fewer|below|under|shorter)\b|\bup to\b"
+_OR_MORE = r"\b(or|and) (better|more|higher|above|over|longer|up)\b|\bat least\b"
+_LESS_THAN = r"\b(less|lower|worse|fewer|shorter) than\b|\b(below|under)\b"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    result: str | None = None
+    categories: frozenset[str] | None = None
+    size: Fraction | None = None
+    suit: str | None = None
+    rest: bool = False  # "all other"
+    total: bool = False
+    foreign: bool = False  # it names a hand that this ranking does not have
+
+    @property
+    def says_something(self) -> bool:
+        return bool(self.result or self.categories or self.rest or self.foreign)
+
+
+def names_an_outcome(label: str) -> bool:
+    return any(meaning_of(label, ranking).says_something for ranking in RANKINGS.values())
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(label: str, ranking: Ranking) -> Meaning:
+    marked = (
+        label.lower()
+        .replace("≤", " up to ")
+        .replace("<=", " up to ")
+        .replace("≥", " at least ")
+        .replace("<", " below ")
+    )
+    marked = re.sub(r"(?<=\w)\+", " or more ", marked).translate(
+        {ord(s): f" {name} " for s, name in zip("♣♦♥♠", SUITS, strict=True)}
+    )
+    size = re.search(
+        r"(\d{1,9}(?:\.\d{1,9}|/[1-9]\d{0,9})?) ?[x\u00d7](?![a-z])|\b(?:raise|play|bet|x) ?(\d{1,9})\b(?![ -]?card)",
+        marked,
+    )
+    words = words_in(marked.replace(size[0], " ") if size else marked)
+    if len(words) > MOST_WORDS or "?" in label:
+        return Meaning()
+    text = re.sub(r"\bsf\b|\bstr flush\b", "straight flush", " ".join(words))
+    result = next((result for pattern, result in _RESULTS if re.search(pattern, text)), None)
+    numbers = _lengths(text, ranking) if ranking.by_length else _categories(text, ranking)
+    if numbers == [] and not result and re.search(r"\bno (straight|flush|hand)", text):
+        result = LOSE
+    if numbers:
+        top = len(ranking.categories)
+        if re.search(_OR_LESS, text):
+            numbers = [*range(1, max(numbers) + 1)]
+        elif re.search(_OR_MORE, text):
+            numbers = [*range(min(numbers), top + 1)]
+        elif re.search(_LESS_THAN, text):
+            numbers = [*range(1, min(numbers))]
+    return Meaning(
+        result,
+        frozenset(ranking.categories[number - 1].name for number in numbers) if numbers else None,
+        Fraction(size[1] or size[2]) if size else None,
+        next((suit for suit in SUITS if suit[:-1] in text), None),
+        rest=bool(re.search(r"\b(others?|else|rest|remaining|remainder|otherwise)\b", text)),
+        total=bool(re.search(r"\b((sub)?totals?|sum|overall|summe|gesamt)\b|^all( hands| outcomes)?$", text)),
+        foreign=numbers is None,
+    )
+
+
+def _lengths(text: str, ranking: Ranking) -> list[int] | None:
+    runs = ranking.categories[0].run
+    if re.search(r"\b(pair|kind|house of|full house|royal|high card)", text):
+        return None
+    if re.search(r"flush|straight|\brun\b|suited", text) and bool(re.search(r"straight|\brun\b", text)) != runs:
+        return None
+    lengths = [int(word) for word in text.split() if word.isdecimal() and len(word) < 3]
+    if len(lengths) == 2 and re.search(r"\d (to )?\d", text):
+        lengths = [*range(min(lengths), max(lengths) + 1)]
+    return [length for length in lengths if length] if max(lengths, default=0) <= len(ranking.categories) else None
+
+
+def _categories(text: str, ranking: Ranking) -> list[int] | None:
+    own, found = [category.name for category in ranking.categories], []
+    text = re.sub(r"\broyal straight flush\b", "royal flush", re.sub(_HIGH_CARD, "high card", text))
+    text = re.sub(r"\b([34]) (oak|kind)\b", r"\1 of a kind", re.sub(r"\bno (straight|flush)\b", "", text))
+    for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True):
+        text, times = re.subn(rf"\b{' ?'.join(words_in(spelling))}(e?s)?\b", "", text)
+        if times and CATEGORY_NAMES[spelling] not in own:
+            return None
+        found += [ranking.number(CATEGORY_NAMES[spelling])] if times else []
+    return found

@@ -1,0 +1,111 @@
+"""A number as someone printed it: its value, and how far it may lie from the exact one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from feltmath.assurance.submitted.grids import Cell, Stored
+
+SPREADSHEET_DIGITS = 15
+MARKS = ".,"
+
+_BLANKS = {"", "-", "--", "n/a", "na", "never"}
+_WORDS = dict.fromkeys(["loss", "lose", "loses", "lost", "nothing", "none", "no pay"], -1)
+_WORDS |= {"push": 0, "tie": 0, "even money": 1, "evens": 1, "even": 1}
+_ODDS = re.compile(r"(.+?)[ -]?(to|for|in|:|/)[ -]?(\d.*)")
+_PUNCTUATION = str.maketrans("\u2212\u2013\u2014\u2019\u2044", "---'/", "\u200b\ufeff\u200e\u200f")
+
+
+@dataclass(frozen=True)
+class Numeral:
+    value: Fraction
+    slack: Fraction  # half a unit in the last printed place; 0 for an exact fraction
+    form: str = ""  # "", "%", "$", "word", "float", or the word between two numbers: "to", "for", "in", ":", "/"
+    places: int = 0
+
+    def scaled(self, factor: Fraction) -> "Numeral":
+        return replace(self, value=self.value * factor, slack=self.slack * factor)
+
+
+def tidy(cell: Cell) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_PUNCTUATION).split())
+    return re.sub(r'^\'|^="(.*)"$', r"\1", text)  # the two ways to keep text as text in a spreadsheet
+
+
+def is_blank(cell: Cell) -> bool:
+    return tidy(cell).lower() in _BLANKS
+
+
+def looks_numeric(cell: Cell) -> bool:
+    return any((numeral := read_numeral(cell, mark)) and numeral.form != "word" for mark in MARKS)
+
+
+def read_numeral(cell: Cell, mark: str) -> Numeral | None:
+    """None where the cell is no number when `mark` is the decimal mark."""
+    if isinstance(cell, Stored):
+        return _stored(cell)
+    text = tidy(cell).lower()
+    if len(text) > 200:
+        return None
+    if text in _WORDS:
+        return Numeral(Fraction(_WORDS[text]), Fraction(0), "word")
+    if odds := _ODDS.fullmatch(re.sub(r"^one ", "1 ", text)):
+        left, right = _plain(odds[1], mark), _plain(odds[3], mark)
+        if not (left and right and right.value):
+            return None
+        if odds[2] == "in":
+            return replace(right.scaled(1 / left.value), form="in") if left.value else None
+        return Numeral(left.value / right.value, left.slack / right.value if odds[2] != "/" else Fraction(0), odds[2])
+    return _plain(text, mark)
+
+
+def _plain(text: str, mark: str) -> Numeral | None:
+    currency = r"(?:[$€£]|usd|eur|gbp)"
+    form = "$" if re.search(currency, text) else "%" if "%" in text else ""
+    text = re.sub(rf" ?(?:{currency}|%|x$) ?", "", text, count=1)
+    text = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", text)
+    group, point = rf"[{MARKS.replace(mark, '')} '_]", re.escape(mark)
+    whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|\d*"
+    parts = re.fullmatch(rf"([+-]?) ?({whole})(?:{point}(\d*))?(?:e([+-]?\d{{1,3}}))?", text, re.ASCII)
+    if not parts or not (parts[2] or parts[3]) or mark in parts[2]:
+        return None
+    sign, digits, decimals, exponent = parts.groups("")
+    number = Decimal(f"{sign}{re.sub('[^0-9]', '', digits) or 0}.{decimals}e{exponent or 0}")
+    numeral = _printed(number, form, len(decimals) - int(exponent or 0), long_is_float=bool(decimals))
+    return numeral.scaled(Fraction(1, 100)) if form == "%" else numeral
+
+
+def _printed(number: Decimal, form: str, places: int, long_is_float: bool) -> Numeral:
+    if long_is_float and SPREADSHEET_DIGITS <= len(number.as_tuple().digits) <= SPREADSHEET_DIGITS + 2:
+        # Floating point: right to one unit in the 15th digit, and noise after it.
+        return Numeral(
+            Fraction(number), Fraction(10) ** (number.adjusted() + 1 - SPREADSHEET_DIGITS), form or "float", places
+        )
+    return Numeral(Fraction(number), Fraction(10) ** -places / 2, form, places)
+
+
+def _stored(cell: Stored) -> Numeral | None:
+    number = Decimal(repr(cell.value)).normalize()
+    if not number.is_finite():
+        return None
+    if abs(number) >= 10**SPREADSHEET_DIGITS:
+        return Numeral(Fraction(cell.value), Fraction(10) ** (number.adjusted() + 1 - SPREADSHEET_DIGITS) - 1, "float")
+    # A spreadsheet drops the trailing zeros of what was typed, but its number format still shows them.
+    shown = re.search(r"\.(0+)(?![0#]*E)", cell.pattern)
+    places = max(0, -int(number.as_tuple().exponent), (len(shown[1]) if shown else 0) + 2 * ("%" in cell.pattern))
+    return _printed(number, "%" * ("%" in cell.pattern), places, long_is_float=number != int(number))
+
+
+def marks_that_fit(cells: Iterable[Cell], whole: bool) -> set[str]:
+    """The decimal marks under which every number here can be read. A count cannot have three decimals."""
+    fitting = set(MARKS)
+    for cell in cells:
+        readings = {mark: read_numeral(cell, mark) for mark in MARKS}
+        own = {mark for mark, numeral in readings.items() if numeral}
+        if whole and len(own) == 2:
+            own = {mark for mark, numeral in readings.items() if numeral and numeral.places != 3}
+        fitting &= own or fitting
+    return fitting

@@ -1,0 +1,41 @@
+"""What every assurance tool returns."""
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+
+from feltmath.errors import OptionError
+from feltmath.wagers.analysis import Amount, read_percent
+from feltmath.wagers.record import Record
+
+
+class Verdict(ABC):
+    @property
+    @abstractmethod
+    def differences(self) -> list[str]:
+        """A sentence for each thing found wrong."""
+
+    @abstractmethod
+    def _details(self) -> Record: ...
+
+    @property
+    def holds(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        """So that `assert feltmath.verify(...)` cannot pass by mistake."""
+        return self.holds
+
+    def as_dict(self) -> Record:
+        """What the command prints with --format json."""
+        return {"holds": self.holds, "differences": self.differences, **self._details()}
+
+
+def read_confidence(value: Amount) -> float:
+    if not Fraction(1, 2) <= (confidence := read_percent("confidence", value)) <= 1 - Fraction(1, 10**12):
+        raise OptionError(f"confidence must be at least 50% and below 100%, not {value}")
+    return float(confidence)
+
+
+def check_seed(seed: int) -> None:
+    if type(seed) is not int or seed < 0:
+        raise OptionError(f"seed must be a whole number from 0 up, not {seed!r}")

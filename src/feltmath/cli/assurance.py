@@ -1,0 +1,58 @@
+"""The commands that give a verdict."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import feltmath
+from feltmath.assurance.verdict import Verdict
+from feltmath.cli.shared import DIFFERS, HOLDS, game_of, pairs, selection, show
+from feltmath.reports import assurance as reports
+from feltmath.reports.document import Document
+
+Kind = TypeVar("Kind", bound=Verdict)
+
+
+def _report(options: Namespace, verdict: Kind, document: Callable[[Kind], Document]) -> int:
+    show(options, lambda: document(verdict), verdict.as_dict)
+    return HOLDS if verdict.holds else DIFFERS
+
+
+def _reading(options: Namespace) -> dict[str, Any]:
+    hints = {
+        "labels": pairs("map", options.map),
+        "columns": pairs("column", options.column),
+        "decimal": options.decimal,
+    }
+    return selection(options) | hints
+
+
+def verify(options: Namespace) -> int:
+    verdict = feltmath.verify(game_of(options), options.file, sheet=options.sheet, **_reading(options))
+    return _report(options, verdict, reports.verify_document)
+
+
+def check(options: Namespace) -> int:
+    limits: dict[str, Any] = {
+        name: pairs(name.replace("_", "-"), getattr(options, name), bare=True)
+        for name in ("min_return", "max_return", "max_top_odds")
+    }
+    verdict = feltmath.check(game_of(options), options.baseline, update=options.update, **limits, **selection(options))
+    return _report(options, verdict, reports.check_document)
+
+
+def audit(options: Namespace) -> int:
+    verdict = feltmath.audit(game_of(options), full=options.full, seed=options.seed, **selection(options))
+    return _report(options, verdict, reports.audit_document)
+
+
+def simulate(options: Namespace) -> int:
+    settings = {"seed": options.seed, "confidence": options.confidence} | selection(options)
+    return _report(
+        options, feltmath.simulate(game_of(options), options.rounds, **settings), reports.simulation_document
+    )
+
+
+def monitor(options: Namespace) -> int:
+    verdict = feltmath.monitor(game_of(options), options.file, confidence=options.confidence, **_reading(options))
+    return _report(options, verdict, reports.monitor_document)

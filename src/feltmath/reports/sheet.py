@@ -1,0 +1,160 @@
+"""The certification math sheet: one document, written in every format."""
+
+import os
+import re
+import shlex
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from feltmath.assurance.audit import Audit, run_audit
+from feltmath.errors import OptionError, RuleError
+from feltmath.files import write_files
+from feltmath.reports import sections
+from feltmath.reports.assurance import audit_blocks, audit_summary
+from feltmath.reports.document import Block, Cell, Document, Heading, Table, Text
+from feltmath.reports.figures import capital
+from feltmath.reports.return_table import summary
+from feltmath.reports.volatility import volatility_blocks
+from feltmath.reports.writers import render
+from feltmath.rules.load import GameSource
+from feltmath.rules.section import read_name
+from feltmath.rules.strategies import OPTIMAL
+from feltmath.version import VERSION
+from feltmath.wagers.analysis import Amount, Analysis, Pricer, pricer_for
+from feltmath.wagers.progressive import ProgressiveResult
+from feltmath.wagers.record import analysis_record, as_json
+from feltmath.wagers.strategies import StrategyFunction
+
+FORMATS = ("pdf", "xlsx", "html")
+PAPERS = ("a4", "letter")
+MOST_TABLES = 100
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def sheet(
+    game: GameSource,
+    out: str | os.PathLike[str],
+    *,
+    wager: str | None = None,
+    paytable: str | int | None = None,
+    strategy: str | StrategyFunction = OPTIMAL,
+    stake: Amount | None = None,
+    meters: Mapping[Any, Amount] | Amount | None = None,
+    author: str | None = None,
+    client: str | None = None,
+    revision: str | None = None,
+    date: str | None = None,
+    paper: str = "a4",
+    audit: str | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> list[Path]:
+    """Writes the math sheet into a folder as PDF, XLSX, HTML and JSON, and returns the four paths."""
+    pricer = pricer_for(
+        game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
+    )
+    details = {"author": author, "client": client, "revision": revision, "date": date}
+    return write_sheet(pricer, out, details, paper, audit)[0]
+
+
+def write_sheet(
+    pricer: Pricer, out: str | os.PathLike[str], given: Mapping[str, object], paper: str, audit: str | None
+) -> tuple[list[Path], Audit | None]:
+    if paper not in PAPERS or audit not in (None, "quick", "full"):
+        raise OptionError('paper is "a4" or "letter", and audit is None, "quick" or "full"')
+    if len(pricer.tables()) > MOST_TABLES:
+        raise OptionError(f"a sheet holds at most {MOST_TABLES} paytables; choose some with --wager or --paytable")
+    details = _read_details(given)
+    analysis, name = pricer.analysis(), file_name(pricer.game.name)
+    recount = run_audit(pricer.with_options(strategy=OPTIMAL), full=audit == "full") if audit else None
+    document = Document(
+        pricer.game.name,
+        list(_blocks(pricer, analysis, details, recount, _command(pricer, name, details, paper, audit))),
+        subtitle="Certification math sheet",
+        footer=f"feltmath {VERSION}, rules {pricer.game.sha256[:16]}",
+        paper=paper,
+    )
+    record = analysis_record(analysis) | {"identity": {"version": VERSION, **details}}
+    files = {Path(out) / f"{name}.{suffix}": render(document, suffix) for suffix in FORMATS}
+    files[Path(out) / f"{name}.json"] = as_json(
+        record | ({} if recount is None else {"audit": recount.as_dict()})
+    ).encode()
+    write_files(files)
+    return list(files), recount
+
+
+def file_name(game_name: str) -> str:
+    """Only a-z, 0-9 and hyphens, so that a name cannot lead out of the folder.
+
+    >>> file_name("../=1+1 <b>Señor</b> #1")
+    '1-1-b-senor-b-1'
+    """
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", game_name) if not unicodedata.combining(letter))
+    name = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:80].strip("-") or "game"
+    return f"{name}-game" if _RESERVED_ON_WINDOWS.fullmatch(name) else name
+
+
+def _read_details(given: Mapping[str, object]) -> dict[str, str]:
+    details = {}
+    for name, text in given.items():
+        try:
+            if text is not None:
+                details[name] = read_name(str(text))
+        except RuleError as error:
+            raise OptionError(f"{name}: {error}") from None
+    return details
+
+
+def _command(pricer: Pricer, name: str, details: Mapping[str, str], paper: str, audit: str | None) -> str:
+    options = pricer.options
+    flags: list[tuple[str, object]] = [
+        ("wager", options.wager),
+        ("paytable", options.paytable),
+        ("stake", options.stake),
+    ]
+    flags += [("strategy", options.strategy != OPTIMAL and options.strategy_name), ("paper", paper != "a4" and paper)]
+    flags += [*(("meter", f"{meter}={level}") for meter, level in options.meters.items()), ("audit", audit)]
+    words = (f"--{flag}={shlex.quote(str(value))}" for flag, value in [*flags, *details.items()] if value)
+    return " ".join([f"feltmath sheet {name}.json --out again", *words])
+
+
+def _blocks(
+    pricer: Pricer, analysis: Analysis, details: Mapping[str, str], recount: Audit | None, command: str
+) -> Iterator[Block]:
+    game, results = pricer.game, analysis.results
+    facts = {"game": game.name, **details, "calculated by": f"feltmath {VERSION}", "SHA-256 of the rules": game.sha256}
+    identity: list[list[Cell]] = [[capital(label), text] for label, text in facts.items()]
+    yield Table([], identity)
+    yield Heading("Summary", new_page=True)
+    yield from summary(results)
+    if any(result.strategy for result in results):
+        yield Text(f"Strategy: {pricer.options.strategy_name}.", "note")
+    if recount is not None:
+        yield Text(f"Independent recount: {audit_summary(recount)}.", "note" if recount.holds else "warning")
+    yield Heading("Rules", tab="Rules", new_page=True)
+    yield from sections.rules(game, results)
+    yield Heading("Readings and assumptions", tab="Readings")
+    yield from sections.readings(pricer, results)
+    yield Heading("Method", tab="Method")
+    yield from sections.method(game)
+    yield Text(
+        f"The JSON file beside this sheet holds the rules. With feltmath {VERSION}, this writes the sheet again:"
+    )
+    yield Text(command, "code")
+    if callable(pricer.options.strategy):
+        yield Text("The strategy was a Python function, which must be passed to feltmath.sheet instead.", "note")
+    if recount is not None:
+        yield Heading("Independent recount", 2)
+        yield from audit_blocks(recount)
+    yield Heading("Return tables", new_page=True)
+    yield from sections.return_tables(results)
+    if any(result.actions for result in results):
+        yield Heading("Strategy", tab="Strategy", new_page=True)
+        yield from sections.strategy(pricer, results)
+    yield Heading("Volatility", tab="Volatility", new_page=True)
+    yield from volatility_blocks(results)
+    if any(isinstance(result, ProgressiveResult) for result in results):
+        yield Heading("Progressives", tab="Progressives", new_page=True)
+        yield from sections.progressives(results)
