@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from feltmath.cli.commands import COMMANDS
 from feltmath.cli.parser import build_parser
 from feltmath.errors import FeltmathError
+
+VERDICT_COMMANDS = ("verify", "check", "audit", "simulate", "monitor")
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -16,7 +18,8 @@ CLOSED_PIPE = 141
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = build_parser().parse_args(arguments)
-        status = COMMANDS[options.command](options)
+        home = "assurance" if options.command in VERDICT_COMMANDS else "commands"
+        status: int = getattr(import_module(f"feltmath.cli.{home}"), options.command)(options)
         sys.stdout.flush()
     except FeltmathError as error:
         print(f"feltmath: error: {error}", file=sys.stderr)

@@ -1,13 +1,15 @@
-"""One function for each command. Each loads only what it needs, so that the command starts quickly."""
+"""The commands that calculate. Each loads only what it needs, so that the command starts quickly."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from itertools import islice
 
-from feltmath.cli.shared import HOLDS, emit, pricer_of, show
+from feltmath.cli.shared import DIFFERS, HOLDS, emit, game_of, pairs, pricer_of, selection, show
 from feltmath.errors import OptionError, unknown
 from feltmath.reports.analysis import analysis_document, count_document, games_document
+from feltmath.reports.document import Document, Text
 from feltmath.rules.layers import built_in_games
 from feltmath.rules.load import load_game
+from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.record import analysis_record, as_json
 
 
@@ -57,4 +59,41 @@ def count(options: Namespace) -> int:
     return HOLDS
 
 
-COMMANDS: dict[str, Callable[[Namespace], int]] = {job.__name__: job for job in (games, analyze, hand, count)}
+def sheet(options: Namespace) -> int:
+    from feltmath.reports.sheet import write_sheet
+
+    details = {name: getattr(options, name) for name in ("author", "client", "revision", "date")}
+    paths, recount = write_sheet(pricer_of(options), options.out, details, options.paper, options.audit)
+    names = [str(path) for path in paths]
+    show(options, lambda: Document("Math sheet written", [Text("\n".join(names), "code")]), lambda: {"files": names})
+    return HOLDS if recount is None or recount.holds else DIFFERS
+
+
+def strategy(options: Namespace) -> int:
+    from feltmath.reports.strategy import decision_rows, strategy_document, strategy_record
+    from feltmath.reports.writers.csv import csv_text
+    from feltmath.wagers.study import main_table, study_strategy
+
+    pricer = pricer_of(options)
+    if options.format == "csv":
+        rows = decision_rows(pricer.with_options(strategy=OPTIMAL).plan(main_table(pricer)[1]))
+        while text := csv_text(islice(rows, 10_000)):
+            emit(text.encode())
+    else:
+        study = study_strategy(pricer)
+        show(options, lambda: strategy_document(study), lambda: strategy_record(study))
+    return HOLDS
+
+
+def design(options: Namespace) -> int:
+    from feltmath.reports.design import design_document
+    from feltmath.wagers.design import design
+
+    fixed = {row: pay or None for row, _, pay in (text.partition("=") for text in options.fix or ())}
+    search = {name: getattr(options, name) for name in ("max_deviation", "step", "any_order", "vary", "limit")}
+    bounds = pairs("bound", options.bound)
+    found = design(game_of(options), target=options.target, fix=fixed, bounds=bounds, **search, **selection(options))
+    if options.write and found.paytables:
+        found.write(options.write, options.pick)
+    show(options, lambda: design_document(found, options.write, options.pick), found.as_dict)
+    return HOLDS if found.paytables else DIFFERS

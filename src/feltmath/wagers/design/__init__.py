@@ -1,0 +1,68 @@
+"""Finds paytables, or a progressive's increment or seed, whose exact return lies in a range."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+
+from feltmath.errors import OptionError, RuleError, unknown
+from feltmath.files import write_files
+from feltmath.rules.amounts import read_number, read_positive, read_rate, spell_rate, stored
+from feltmath.rules.load import GameSource, changed
+from feltmath.rules.model import AntePlay, Game, Progressive, SideBet, Wager
+from feltmath.rules.section import dotted
+from feltmath.rules.strategies import OPTIMAL
+from feltmath.wagers.analysis import Amount, Pricer, pricer_for, read_option, read_percent
+from feltmath.wagers.design.brief import Brief, Candidate, Design
+from feltmath.wagers.design.ladders import HEADROOM, ROUND_NUMBERS, Ladders, Span, multiples, row_named, span_ends
+from feltmath.wagers.design.meter import design_meter
+from feltmath.wagers.design.pays import design_pays
+from feltmath.wagers.design.search import Choice, Search, TooLarge
+from feltmath.wagers.progressive import long_run_of
+from feltmath.wagers.record import Record
+from feltmath.wagers.results import Result
+from feltmath.wagers.strategies import StrategyFunction
+from feltmath.wagers.volatility import typical
+
+MOST_LISTED = 10_000
+
+
+def design(
+    game: GameSource,
+    wager: str | None = None,
+    paytable: str | int | None = None,
+    *,
+    target: Span,
+    fix: Mapping[str, Amount | None] | None = None,
+    bounds: Mapping[str, Span] | None = None,
+    max_deviation: Amount | None = None,
+    step: Amount | None = None,
+    any_order: bool = False,
+    vary: str | None = None,
+    limit: int = 10,
+    strategy: str | StrategyFunction = OPTIMAL,
+    stake: Amount | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Design:
+    """Starts from the game's first wager and its first paytable, unless others are named."""
+    pricer = pricer_for(game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake)
+    chosen, table = pricer.tables()[0]
+    low, high = (read_percent("target", end) for end in span_ends("target", target))
+    if low > high:
+        raise OptionError(f"target: the ends cross: {spell_rate(low)} is above {spell_rate(high)}")
+    if type(limit) is not int or not 1 <= limit <= MOST_LISTED:
+        raise OptionError(f"limit must be a whole number from 1 to {MOST_LISTED:,}, not {limit!r}")
+    variance = None if max_deviation is None else read_option("max_deviation", read_positive, max_deviation) ** 2
+    brief = Brief(pricer, table, low, high, fix or {}, bounds or {}, variance, step, limit)
+    if isinstance(chosen, Progressive):
+        if fix or any_order:
+            raise OptionError("fix and any_order are for paytables; a progressive takes vary, bounds and step")
+        return design_meter(brief, chosen, vary or "increment")
+    if vary:
+        raise OptionError(f"vary is for a progressive, and {chosen.id} is not one")
+    assert isinstance(chosen, AntePlay | SideBet)
+    return design_pays(brief, chosen, not any_order)

@@ -1,0 +1,83 @@
+"""What a design was asked for, and what it found."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from feltmath.errors import OptionError
+from feltmath.files import write_files
+from feltmath.rules.model import Game, Wager
+from feltmath.wagers.analysis import Amount, Pricer
+from feltmath.wagers.design.ladders import Span
+from feltmath.wagers.progressive import long_run_of
+from feltmath.wagers.record import Record
+from feltmath.wagers.results import Result
+from feltmath.wagers.volatility import typical
+
+
+@dataclass(frozen=True)
+class Candidate:
+    pays: Mapping[str, Fraction]  # by row; for a progressive, the one setting that was varied
+    result: Result
+    game: Game = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Design:
+    paytables: list[Candidate]  # nearest to the present table first
+    nearest: list[Candidate]  # when none is in range: the closest below it and above it
+    sensitivity: dict[str, Fraction]  # what one more unit on each row adds to the return
+    _present: Result
+    _target: tuple[Fraction, Fraction]
+    _notes: list[str]
+
+    def write(self, path: str | os.PathLike[str], pick: int = 1) -> None:
+        """Writes the whole game as a rule file, with one candidate in place of the present paytable."""
+        from tomli_w import dumps
+
+        if type(pick) is not int or not 1 <= pick <= len(self.paytables):
+            raise OptionError(f"pick: expected 1 to {len(self.paytables)}, the number found, not {pick!r}")
+        rules = self.paytables[pick - 1].game.rules
+        name = rules["name"].removesuffix(" (variant)")[:110] + " (variant)"
+        write_files({Path(path): dumps({**rules, "name": name}).encode()})
+
+    def as_dict(self) -> Record:
+        """What the command prints with --format json."""
+        return {
+            "wager": self._present.wager,
+            "paytable": self._present.paytable,
+            "target": [float(end) for end in self._target],
+            "paytables": [_record(each) for each in self.paytables],
+            "nearest": [_record(each) for each in self.nearest],
+            "sensitivity": {row: str(change) for row, change in self.sensitivity.items()},
+            "notes": self._notes,
+        }
+
+
+def _record(candidate: Candidate) -> Record:
+    result = candidate.result
+    return {
+        "pays": {row: int(pay) if pay.denominator == 1 else float(pay) for row, pay in candidate.pays.items()},
+        "expected_value": str(result.expected_value),
+        "return": float(long_run_of(result)),
+        "hit_rate": str(result.hit_rate),
+        "standard_deviation": typical(result).standard_deviation,
+    }
+
+
+@dataclass(frozen=True)
+class Brief:
+    pricer: Pricer
+    paytable: str
+    low: Fraction
+    high: Fraction
+    fix: Mapping[str, Amount | None]
+    bounds: Mapping[str, Span]
+    max_variance: Fraction | None
+    step: Amount | None
+    limit: int
+
+    def candidate(self, wager: Wager, pays: Mapping[str, Fraction], game: Game) -> Candidate:
+        return Candidate(pays, replace(self.pricer, game=game).result(game.wagers[wager.id], self.paytable), game)
