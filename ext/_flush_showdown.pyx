@@ -141,7 +141,9 @@ cdef int group_side_suits(const Flush* qualifier, const Flush* player, int longe
     return count
 
 
-cdef void record_flush(const Flush* qualifier, const Flush* player, int cards, Cell* cell, Listing* listing) noexcept nogil:
+cdef void record_flush(
+    const Flush* qualifier, const Flush* player, int cards, Cell* cell, Listing* listing
+) noexcept nogil:
     """Records every hand whose best flush is `player`, as each choice of three groups for the side suits."""
     cdef Group groups[SIDE_HOLDINGS]
     cdef int first_of_size[MOST_CARDS + 2]
@@ -185,7 +187,11 @@ def fill_cells(int cards, Strength weakest_qualifier, const Strength[::1] streng
 
 
 def fill_outcomes(
-    int cards, Strength weakest_qualifier, const Strength[::1] strengths, const Hand[::1] hands, int32_t[:, ::1] outcomes
+    int cards,
+    Strength weakest_qualifier,
+    const Strength[::1] strengths,
+    const Hand[::1] hands,
+    int32_t[:, ::1] outcomes,
 ):
     """The same product for given hands, one at a time."""
     cdef Flush qualifier = flush_of(weakest_qualifier), player

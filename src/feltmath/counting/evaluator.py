@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from feltmath.counting import _flushes, _hands, _poker
+from feltmath.counting import _flushes, _hands, _poker, _three_card
 from feltmath.counting.arrays import Counts, Hands, Strengths, Tables
 from feltmath.rules.model import Wager
 from feltmath.rules.rankings import Ranking
@@ -15,6 +15,7 @@ KERNELS: dict[str, Callable[[int, bool, int], Tables]] = {
     "poker": _poker.poker_tables,
     "flush": _flushes.flush_tables,
     "straight-flush": _flushes.straight_flush_tables,
+    "three-card": _three_card.three_card_tables,
 }
 
 

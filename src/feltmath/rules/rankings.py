@@ -102,7 +102,22 @@ _STRAIGHT_FLUSH = Ranking(
     "A hand is its longest run of consecutive ranks in one suit.",
     has_ace_switch=True,
 )
-RANKINGS = {ranking.name: ranking for ranking in (_POKER, _FLUSH, _STRAIGHT_FLUSH)}
+_THREE = (1, 1, 1)
+_THREE_CARD = Ranking(
+    "three-card",
+    range(3, 4),
+    (
+        Category("high card", _THREE),
+        Category("pair", (2, 1)),
+        Category("flush", _THREE, suited=True),
+        Category("straight", _THREE, run=True),
+        Category("three of a kind", (3,), also=("pair",)),
+        Category("straight flush", _THREE, run=True, suited=True, also=("straight", "flush")),
+    ),
+    "From the top, hands rank: straight flush, three of a kind, straight, flush, pair, high card.",
+    showdown="patterns",
+)
+RANKINGS = {ranking.name: ranking for ranking in (_POKER, _FLUSH, _STRAIGHT_FLUSH, _THREE_CARD)}
 
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
 _NICKNAMES = {
