@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
+from math import isclose
 from numbers import Rational, Real
 from typing import Any
 
@@ -22,7 +23,9 @@ from feltmath.rules.bonus import BOTH_HANDS, WITH_UPCARD
 from feltmath.rules.cards import card_name
 from feltmath.rules.load import GameSource
 from feltmath.rules.model import AntePlay, BonusWager, SideBet, Wager
+from feltmath.wagers.actions import FOLD
 from feltmath.wagers.analysis import Amount, Pricer, pricer_for
+from feltmath.wagers.ante_play import OUTCOMES
 
 __all__ = ["Deal", "assert_odds_unchanged", "assert_settlement_matches"]
 
@@ -93,9 +96,7 @@ def assert_settlement_matches(
 def _same_amount(paid: object, expected: Fraction) -> bool:
     if isinstance(paid, bool) or not isinstance(paid, Real | Decimal):
         return False
-    return (
-        paid == expected if isinstance(paid, Rational) else abs(float(paid) - expected) <= 1e-12 * max(1, abs(expected))
-    )
+    return paid == expected if isinstance(paid, Rational) else isclose(paid, expected, rel_tol=1e-12, abs_tol=1e-12)
 
 
 def _settler(pricer: Pricer, wager: Wager, paytable: str) -> Callable[[Cards, Cards, Fraction], tuple[Fraction, str]]:
@@ -105,7 +106,7 @@ def _settler(pricer: Pricer, wager: Wager, paytable: str) -> Callable[[Cards, Ca
         assert isinstance(wager, AntePlay)
         mine, theirs = evaluate(player, wager.ranking.name), evaluate(dealer, wager.ranking.name)
         result = showdown_result(wager, mine.strength, theirs.strength)
-        why = f"{mine} against {theirs}: {result.replace('no_qualify', 'the dealer does not qualify') if play else 'fold'}"
+        why = f"{mine} against {theirs}: {OUTCOMES[result if play else FOLD]}"
         return settle_main(wager, paytable, mine.category, play, result, stake), why
 
     def bonus(player: Cards, dealer: Cards, play: Fraction) -> tuple[Fraction, str]:

@@ -40,12 +40,14 @@ def _main(wager: AntePlay) -> Iterator[str]:
     yield "One of the dealer's cards is dealt face up." if wager.upcard else "The dealer's cards are all face down."
     yield wager.ranking.order
     yield "The player either folds, losing the ante, or makes a Play wager."
-    limits = [(limit, list(run)) for limit, run in groupby(reversed(wager.max_play), key=wager.max_play.__getitem__)]
+    limits = [
+        (limit, list(run)) for limit, run in groupby(reversed(list(wager.max_play)), key=wager.max_play.__getitem__)
+    ]
     for limit, hands in limits:
         size = (
             f"exactly {spell(limit)}" if limit == wager.min_play else f"from {spell(wager.min_play)} to {spell(limit)}"
         )
-        which = hands[0] if len(hands) == 1 else f"{hands[0]} up to {hands[-1]}"
+        which = f"a {hands[0]}" if len(hands) == 1 else f"any hand from a {hands[0]} to a {hands[-1]}"
         opening = "The Play wager" if len(limits) == 1 else f"With {which}, the Play wager"
         yield f"{opening} is {size} times the ante.".replace("exactly 1 times", "equal to")
     if wager.qualifier.faces or wager.qualifier.category != list(wager.max_play)[-1]:
@@ -56,7 +58,7 @@ def _main(wager: AntePlay) -> Iterator[str]:
     else:
         yield "The dealer always qualifies."
     pays = {wager.pay(table, category) for table in wager.paytables.values() for category in wager.max_play}
-    paid = pay_text(*pays) if len(pays) == 1 and 0 not in pays else "by the paytable"
+    paid = pay_text(min(pays)) if len(pays) == 1 and 0 not in pays else "by the paytable"
     yield (
         f"When the dealer qualifies, the hands are compared. The better player hand wins 1 to 1 on the ante and is "
         f"paid {paid} on the Play wager. The worse one loses both. Equal hands push."
@@ -90,10 +92,15 @@ def _progressive(wager: Progressive) -> Iterator[str]:
         subject = f"Meter {names[0]}" if len(names) == 1 else f"Each of meters {_listed(names)}"
         held = f" A further {spell_rate(reserve)} is held in reserve for it." if reserve else ""
         yield f"{subject} starts at {money(seed)} and rises by {spell_rate(increment)} of every wager.{held}"
-    yield "When a meter is won whole, the house resets it to its seed. A share that is won comes off the meter."
+    yield "When a meter is won whole, the house resets it to its seed."
+    if any(prize.share < 1 for prize in wager.prizes):
+        yield "A share that is won comes off the meter."
+    if any(prize.replaceable for prize in wager.prizes):
+        after = "resets the meter" if wager.replacement_resets else "is paid by the house, and the meter stands"
+        yield f"Where the paytable says so, a larger meter is awarded in place of the fixed prize. That award {after}."
     if wager.round_up_to:
         yield f"An award from a meter is rounded up to the next {money(wager.round_up_to)}, at the house's cost."
     funder = "the house" if wager.fixed_prizes_from == HOUSE else f"meter {wager.fixed_prizes_from}"
     yield f"Fixed prizes are paid by {funder}."
     if wager.seats > 1:
-        yield f"At a table of up to {wager.seats}, the first royal flush in a deal takes the meter, a later one the seed."
+        yield f"Of up to {wager.seats} seats, the first with a royal flush takes the meter, a later one the seed."

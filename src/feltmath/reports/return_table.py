@@ -6,12 +6,14 @@ from feltmath.reports.document import Block, Cell, Heading, Table, Text
 from feltmath.reports.figures import amount, decimal, dollars, one_in, percent, whole
 from feltmath.rules.amounts import money
 from feltmath.rules.model import AntePlay
+from feltmath.rules.rankings import squashed
 from feltmath.wagers.progressive import ProgressiveResult, long_run_of
 from feltmath.wagers.results import Cap, Result
 
 
 def title_of(result: Result) -> str:
-    name = result.wager if result._rules.name == result.wager else f"{result._rules.name} ({result.wager})"
+    name = result._rules.name
+    name += f" ({result.wager})" * (squashed(name) != squashed(result.wager))
     return f"{name}, paytable {result.paytable}"
 
 
@@ -25,7 +27,7 @@ def tag_of(result: Result) -> str:
 
 
 def summary(results: Sequence[Result]) -> Iterator[Block]:
-    rows = []
+    rows: list[list[Cell]] = []
     for result in results:
         back, tag = long_run_of(result), tag_of(result)
         figures = {
@@ -89,7 +91,7 @@ def return_table(result: Result) -> Iterator[Block]:
                 decimal(row.contribution, 8).named(f"{tag}.part{n}", f"{net}*{chance}"),
             ]
         )
-    totals = [
+    totals: list[Cell] = [
         whole(result.total).named(f"{tag}.total", f"SUM({column('count')})"),
         decimal(1, 10).named(formula=f"SUM({column('chance')})"),
         "",

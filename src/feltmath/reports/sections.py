@@ -1,8 +1,9 @@
 """The sections of the math sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import Any
 
 from feltmath.errors import FeltmathError
 from feltmath.reports.document import Block, Bullets, Cell, Chart, Heading, Series, Table, Text
@@ -11,6 +12,7 @@ from feltmath.reports.progressive import prize_text, progressive_blocks
 from feltmath.reports.prose import deal_sentence, pay_text, rule_sentences
 from feltmath.reports.return_table import basis, return_table, title_of, unit_of
 from feltmath.reports.strategy import strategy_blocks
+from feltmath.rules.cards import SUITS
 from feltmath.rules.load import changed
 from feltmath.rules.model import DEFAULT, AntePlay, Game, Progressive, Wager
 from feltmath.rules.readings import Reading, readings_for
@@ -40,25 +42,23 @@ def rules(game: Game, results: Results) -> Iterator[Block]:
 def _side_by_side(wager: Wager, results: Results) -> Table:
     tables = [wager.paytables[result.paytable] for result in results]
     named = [row for row in [*wager.ranking.possible(wager.cards), DEFAULT] if any(row in table for table in tables)]
-    rows: list[list[Cell]] = [
-        [
-            row if row != DEFAULT else "any other win" if len(named) > 1 else "any win",
-            *(_pay(wager, r.paytable, row) for r in results),
-        ]
-        for row in named
-    ]
+    rows: list[list[Cell]] = []
+    for row in named:
+        label = row if row != DEFAULT else "any other win" if len(named) > 1 else "any win"
+        by_suit = isinstance(wager, Progressive) and any(None not in table[row] for table in tables if row in table)
+        for suit in reversed(SUITS) if by_suit else [None]:
+            rows.append([label + f" in {suit}" * by_suit, *(_pay(wager, table, row, suit) for table in tables)])
     rows.append(["Return", *(percent(long_run_of(result)) for result in results)])
     return Table(["Hand", *(f"Paytable {result.paytable}" for result in results)], rows, has_total=True)
 
 
-def _pay(wager: Wager, paytable: str, row: str) -> str:
-    table = wager.paytables[paytable]
+def _pay(wager: Wager, table: Mapping[str, Any], row: str, suit: str | None) -> str:
     if isinstance(wager, AntePlay):
         return pay_text(table.get(row, Fraction(1)) if row == DEFAULT else wager.pay(table, row), wager.for_one)
     if row not in table:
         return "no row"
     if isinstance(wager, Progressive):
-        return "; ".join(f"{suit}: " * bool(suit) + prize_text(prize) for suit, prize in table[row].items())
+        return prize_text(table[row].get(suit) or table[row][None])
     return pay_text(table[row], wager.for_one)
 
 
@@ -67,9 +67,8 @@ def readings(pricer: Pricer, results: Results) -> Iterator[Block]:
     for wager, own in _by_wager(results):
         listed = readings_for(pricer.game, wager)
         yield Heading(wager.name, 2)
-        yield Table(
-            ["Question", "Reading", "Switch"], [[each.question, each.answer, each.key or ""] for each in listed]
-        )
+        answers = [[each.question, each.answer + f" Set by {each.key}." * bool(each.key)] for each in listed]
+        yield Table(["Question", "Reading"], answers)
         if rows := [row for reading in listed if reading.other for row in _other_reading(pricer, reading, own)]:
             yield Table(["Under the other reading", "Paytable", "Return here", "Return then"], rows)
 

@@ -63,7 +63,7 @@ def _chart(chart: DependsChart, plan: Plan) -> Iterator[Block]:
     rest = "the suits" if plan.showdown.upcard or not plan.wager.ranking.by_length else "their exact ranks and suits"
     yield Text(
         f"The columns are {chart.decided_by}. F folds and a size plays. A percentage is the share of those hands "
-        f"that play (or play the size shown): there {rest} decide, and `feltmath hand` gives the answer."
+        f"that play (or play the size shown): there {rest} decide, and the hand command gives the answer."
     )
     rows = []
     for marks, run in groupby(chart.rows, key=lambda row: [_mark(shares) for shares in row[1]]):

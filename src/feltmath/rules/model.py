@@ -101,6 +101,10 @@ class Prize:
     meter: str | None = None
     share: Fraction = Fraction(1)
 
+    @property
+    def replaceable(self) -> bool:
+        return self.amount is not None and self.meter is not None
+
 
 # A row has one prize under None, or one under each suit's name.
 Prizes = Mapping[str, Mapping[str | None, Prize]]
@@ -116,6 +120,10 @@ class Progressive(BonusWager):
     replacement_resets: bool
     seats: int
     assumed: tuple[tuple[Key, str], ...]  # each input that the rules do not give, with its value
+
+    @property
+    def prizes(self) -> list[Prize]:
+        return [prize for table in self.paytables.values() for row in table.values() for prize in row.values()]
 
 
 @dataclass(frozen=True)

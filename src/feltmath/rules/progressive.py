@@ -126,7 +126,7 @@ def _check_meter(section: Section, wager: Progressive, meter: Meter, table: str)
         raise section.error(f"no hand ever resets it in paytable {table}", "meters", meter.id)
     if replaces and shared:
         raise section.error(f"{UNSOLVED} a meter that both pays shares and replaces a fixed prize", "meters", meter.id)
-    if funds and any(prize.amount is not None and prize.meter for prize in every_prize):
+    if funds and any(prize.replaceable for prize in every_prize):
         raise section.error(
             f"{UNSOLVED} a meter that funds fixed prizes which a meter can replace", "fixed_prizes_from"
         )

@@ -109,14 +109,13 @@ def _progressive_readings(wager: Progressive, rules: Mapping[str, Any]) -> Itera
     if funder != HOUSE or len(wager.meters) == 1:
         answers = {HOUSE: "The house.", meter: f"Meter {meter}."}
         yield _switch(wager, "Who funds the fixed prizes?", "fixed_prizes_from", answers, funder)
-    every = [prize for prizes in wager.paytables.values() for row in prizes.values() for prize in row.values()]
-    if funder != HOUSE or any(prize.share < 1 for prize in every):
+    if funder != HOUSE or any(prize.share < 1 for prize in wager.prizes):
         yield Reading("Is a meter that falls below its seed topped up?", "No. It is reseeded only when won whole.")
     replaced = {
         wager.key("paytables", table, row, "or_meter"): "drop"
         for table, prizes in wager.paytables.items()
         for row, by_suit in prizes.items()
-        if any(prize.amount is not None and prize.meter for prize in by_suit.values())
+        if any(prize.replaceable for prize in by_suit.values())
     }
     if replaced:
         rows = " and the ".join(dict.fromkeys(key[-2] for key in replaced))

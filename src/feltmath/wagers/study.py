@@ -100,11 +100,15 @@ def _actions_by_strength(plan: Plan) -> list[str]:
 
 
 def _bands(plan: Plan, actions: list[str]) -> Iterator[Band]:
+    def full_name(place: int) -> str:
+        name = name_at(plan, place)
+        return f"{name.count('-') + 1}-card {name}" if plan.wager.ranking.by_length and "card" not in name else name
+
     weights = plan.showdown.cells[WEIGHT].reshape(len(actions), -1).sum(axis=1)
     for action, run in groupby(reversed(range(len(actions))), key=actions.__getitem__):
         places = list(run)
         share = Fraction(int(weights[places].sum()), int(weights.sum()))
-        yield Band(name_at(plan, places[-1]), name_at(plan, places[0]), action, share)
+        yield Band(full_name(places[-1]), full_name(places[0]), action, share)
 
 
 def best_threshold(plan: Plan) -> str | None:

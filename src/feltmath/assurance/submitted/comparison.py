@@ -78,7 +78,7 @@ def _compare_measure(comparison: Comparison, number: int, label: str, cell: Cell
     numeral = stated_in_percent(numeral, label)
     values = values_of(label, comparison.result, slip == "denominator")
     # A spreadsheet's sums lose digits to cancellation, so these get 15 digits of 1, not of themselves.
-    slack = max(numeral.slack, Fraction(1, 10**14) * max(1, abs(numeral.value))) if numeral.slack else 0
+    slack = max(numeral.slack, Fraction(1, 10**14) * max(Fraction(1), abs(numeral.value))) if numeral.slack else 0
     if any(abs(value - numeral.value) <= slack for value in values):
         comparison.agreeing += 1
         return
@@ -90,16 +90,14 @@ def _matched_lines(
     table: Submitted, entries: list[Entry], pricer: Pricer, result: Result, mapping: Mapping[str, str], slip: str | None
 ) -> list[Line]:
     pieces, ranking = pieces_of(pricer, result), result._rules.ranking
-    pay_columns: list[int | None] = [n for n, roles in enumerate(table.roles) if roles[:1] == (PAY,)][:1] or [None]
-    pay_columns += [n for n, roles in enumerate(table.roles) if not roles and pay_columns == [None]]
+    titled = next((n for n, roles in enumerate(table.roles) if roles[:1] == (PAY,)), None)
+    pay_columns = [titled, *(n for n, roles in enumerate(table.roles) if not roles and titled is None)]
     lines, rows = [], []
     for entry in entries:
         if table.header and any(tidy(cell) for cell in entry.cells[len(table.header) :] if looks_numeric(cell)):
             raise table.error(entry, "it has more cells than the header; are numbers with commas in them unquoted?")
         meaning = meaning_of(label := table.label(entry), ranking)
-        unlabelled_last = (
-            not label and entry is entries[-1] and all(n is None or is_blank(entry.cell(n)) for n in pay_columns[:1])
-        )
+        unlabelled_last = not label and entry is entries[-1] and (titled is None or is_blank(entry.cell(titled)))
         if (meaning.total or unlabelled_last or measure_named(label)) and squashed(label) not in mapping:
             meant = (
                 pieces_meant(meaning, pieces, isinstance(result._rules, AntePlay))

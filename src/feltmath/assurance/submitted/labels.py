@@ -22,10 +22,8 @@ _RESULTS = (
     (r"\b(fold|surrender)", FOLD),
     (r"\b(push|ties?\b|tied|draw|stand ?off)", TIE),
     (r"\b(dealer|house|bank) (loses|lost|beaten)", WIN),
-    (
-        r"\b(dealer|house|bank) (\w+ and )?(wins?|won|beats)|\b(no|non) (win|pay|prize|award)|\b(los[est]|losing|nothing|miss)",
-        LOSE,
-    ),
+    (r"\b(dealer|house|bank) (\w+ and )?(wins?|won|beats)", LOSE),
+    (r"\b(no|non) (win|pay|prize|award)|\b(los[est]|losing|nothing|miss)", LOSE),
     (r"\b(wins?|won|winn\w+|beats)\b", WIN),
 )
 _HIGH_CARD = r"\b(ace king( high)?|a k|ak|(ace|king|queen) high|no pair|hi card)\b"

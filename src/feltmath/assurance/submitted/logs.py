@@ -70,13 +70,8 @@ def _layout(place: str, entries: list[Entry], chosen: Mapping[str, str]) -> Subm
     for column, roles in enumerate(table.roles):
         # A "result" that is all numbers is the net result, and so is a lone column of them.
         numeric = all(looks_numeric(entry.cell(column)) for entry in table.entries)
-        if (
-            numeric
-            and len(table.roles) == 1
-            and roles != (COUNT,)
-            or numeric
-            and squashed(table.title(column)) == "result"
-        ):
+        alone = len(table.roles) == 1 and roles != (COUNT,)
+        if numeric and (alone or squashed(table.title(column)) == "result"):
             table.roles[column] = (PAY,)
     if not {(LABEL,), (PAY,)} & set(table.roles):
         raise FileError(f"{place}: no column of outcomes or net results was found; name one with --column")

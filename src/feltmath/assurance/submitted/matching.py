@@ -85,7 +85,7 @@ def pieces_meant(meaning: Meaning, pieces: Sequence[Piece], is_main: bool) -> li
     """In the main wager, a hand with no result named is a win with that hand."""
     result = meaning.result or (WIN if is_main and meaning.categories else None)
     if not is_main and result in (LOSE, FOLD):
-        results = {LOSE, FORFEIT} if result == LOSE else {FORFEIT}
+        results: set[str | None] = {LOSE, FORFEIT} if result == LOSE else {FORFEIT}
     else:
         results = {FOLD if is_main and result == FORFEIT else result}
     return [

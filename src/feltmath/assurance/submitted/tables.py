@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, roles_of
 from feltmath.assurance.submitted.grids import MOST_COLUMNS, Cell, Line
@@ -78,10 +79,8 @@ class Submitted:
             if len(choices) != 1 and self.roles[column]:
                 for entry in self.entries:
                     if len({each.value for mark in MARKS if (each := read_numeral(entry.cell(column), mark))}) > 1:
-                        raise self.error(
-                            entry,
-                            f"{quoted(tidy(entry.cell(column)))} could have decimals or thousands; say which mark is the decimal one with --decimal",
-                        )
+                        doubt = f"{quoted(tidy(entry.cell(column)))} could have decimals or thousands"
+                        raise self.error(entry, f"{doubt}; say which is the decimal mark with --decimal")
             self.marks[column] = next(iter(choices)) if len(choices) == 1 else "."
 
     def numeral(self, entry: Entry, column: int) -> Numeral | None:
@@ -116,7 +115,7 @@ def find_tables(entries: list[Entry], place: str) -> Iterator[Submitted]:
     table: Submitted | None = None
     texts: list[str] = []
     wide = [entry for entry in entries if len(entry.filled) > 1]
-    following = {entry.number: after for entry, after in zip(wide, wide[1:], strict=False)}
+    following = {entry.number: after for entry, after in pairwise(wide)}
     for entry in entries:
         cells = [tidy(cell) for cell in entry.cells]
         if len(entry.filled) == 1:

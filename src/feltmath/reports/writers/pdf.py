@@ -58,4 +58,5 @@ def _fields(block: Block) -> dict[str, Any]:
         "numeric": block.numeric,
         "total": block.has_total,
         "grid": block.grid,
+        "sticky": block.counts_column is not None or not block.columns,
     }

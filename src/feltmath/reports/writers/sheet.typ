@@ -50,7 +50,7 @@
 }
 
 // A table too wide for the page is set smaller, never clipped.
-#let fitted(each) = block(breakable: each.rows.len() > 20, layout(space => {
+#let fitted(each) = block(breakable: each.rows.len() > 24, sticky: each.sticky, layout(space => {
   let size = 9.5pt
   if each.wraps.sum() > 0 { return laid-out(each, size - 0.5pt, 0pt) }
   let width = measure(laid-out(each, size, 0pt)).width + 1pt

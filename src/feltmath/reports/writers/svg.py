@@ -46,7 +46,7 @@ def _bars(chart: Chart) -> Figure:
     axes.bar_label(bars, [f"{value:.2%}" for value in values], padding=3, fontsize=7)
     axes.set_yticks(range(len(values)), [str(label) for label in chart.x])
     axes.invert_yaxis()
-    axes.margins(x=0.14, y=0.02)
+    axes.margins(x=0.2, y=0.02)
     axes.use_sticky_edges = False
     axes.axvline(0, color="#666666", linewidth=0.6)
     axes.xaxis.set_major_formatter(PercentFormatter(1))

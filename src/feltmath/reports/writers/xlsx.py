@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from math import ceil
 from typing import Any
@@ -15,6 +16,7 @@ FELT = "#17603F"
 FIRST_WIDTH, WIDTH, COLUMNS = 46, 23, 8
 TEXT_COLUMNS = 5  # a paragraph is merged across this many
 HEADER = {"bold": True, "bg_color": "#E9F0EB", "top": 1, "bottom": 1, "border_color": FELT}
+TOTAL = {"bold": True, "top": 1}
 STYLES: dict[str, dict[str, Any]] = {
     "note": {"font_color": "#555555"},
     "warning": {"bold": True, "font_color": "#A8402F"},
@@ -100,11 +102,10 @@ class _Writer:
                 row.insert(place + 1, texts[place].replace(",", ""))
         if table.grid:
             self.sheet.set_column(COLUMNS // 2, max(COLUMNS, len(columns)), 7)
-        for row in [columns, *rows] if columns else rows:
-            style = (
-                HEADER if row is columns else {"bold": True, "top": 1} if table.has_total and row is rows[-1] else {}
-            )
-            for column, cell in enumerate(row):
+        lines: list[Sequence[Cell]] = [columns, *rows] if columns else [*rows]
+        for line in lines:
+            style = HEADER if line is columns else TOTAL if table.has_total and line is rows[-1] else {}
+            for column, cell in enumerate(line):
                 self._cell(column, cell, style | {"align": "right" if numeric[column] else "left"}, wrap=bool(columns))
             self.row += 1
 

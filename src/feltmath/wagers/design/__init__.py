@@ -1,31 +1,18 @@
 """Finds paytables, or a progressive's increment or seed, whose exact return lies in a range."""
 
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from itertools import islice
-from pathlib import Path
+from collections.abc import Mapping
 
-from feltmath.errors import OptionError, RuleError, unknown
-from feltmath.files import write_files
-from feltmath.rules.amounts import read_number, read_positive, read_rate, spell_rate, stored
-from feltmath.rules.load import GameSource, changed
-from feltmath.rules.model import AntePlay, Game, Progressive, SideBet, Wager
-from feltmath.rules.section import dotted
+from feltmath.errors import OptionError
+from feltmath.rules.amounts import read_positive, spell_rate
+from feltmath.rules.load import GameSource
+from feltmath.rules.model import AntePlay, Progressive, SideBet
 from feltmath.rules.strategies import OPTIMAL
-from feltmath.wagers.analysis import Amount, Pricer, pricer_for, read_option, read_percent
-from feltmath.wagers.design.brief import Brief, Candidate, Design
-from feltmath.wagers.design.ladders import HEADROOM, ROUND_NUMBERS, Ladders, Span, multiples, row_named, span_ends
+from feltmath.wagers.analysis import Amount, pricer_for, read_option, read_percent
+from feltmath.wagers.design.brief import Brief, Design
+from feltmath.wagers.design.ladders import Span, span_ends
 from feltmath.wagers.design.meter import design_meter
 from feltmath.wagers.design.pays import design_pays
-from feltmath.wagers.design.search import Choice, Search, TooLarge
-from feltmath.wagers.progressive import long_run_of
-from feltmath.wagers.record import Record
-from feltmath.wagers.results import Result
 from feltmath.wagers.strategies import StrategyFunction
-from feltmath.wagers.volatility import typical
 
 MOST_LISTED = 10_000
 

@@ -35,7 +35,8 @@ def multiples(step: Fraction, low: Fraction, high: Fraction, name: str) -> list[
     first, last = ceil(low / step), floor(high / step)
     if last - first >= MOST_OPTIONS:
         raise OptionError(
-            f"{name}: that is {last - first + 1:,} values, over the limit of {MOST_OPTIONS}; narrow the bounds or raise the step"
+            f"{name}: {last - first + 1:,} values is over the limit of {MOST_OPTIONS}; "
+            "narrow the bounds or raise the step"
         )
     return [step * times for times in range(first, last + 1)]
 
@@ -91,7 +92,7 @@ class Ladders:
         present = self.present[row]
         low, high = bounds or (
             min(present, Fraction(1 + self.wager.for_one)),
-            HEADROOM * max(10, *self.present.values()),
+            HEADROOM * max(Fraction(10), *self.present.values()),
         )
         if low > high:
             raise OptionError(f"{row}: the bounds cross: {spell(low)} is above {spell(high)}")

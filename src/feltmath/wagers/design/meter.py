@@ -35,7 +35,8 @@ def design_meter(brief: Brief, wager: Progressive, vary: str) -> Design:
                 if brief.max_variance is None or typical(trial.result).variance <= brief.max_variance:
                     yield trial
 
-    found, outside = [], []
+    found: list[Candidate] = []
+    outside: list[Candidate] = []
     for trial in trials():
         (found if brief.low <= long_run_of(trial.result) <= brief.high else outside).append(trial)
         if len(found) == brief.limit:
@@ -64,7 +65,7 @@ def _settings(brief: Brief, setting: str, now: Fraction) -> set[Fraction]:
     for name in brief.bounds:
         if name != setting:
             raise OptionError(unknown("bound", name, [setting]))
-    widest = (0, 1) if setting == "increment" else (0, HEADROOM**2 * max(now, 1000))
+    widest = (0, 1) if setting == "increment" else (0, HEADROOM**2 * max(now, Fraction(1000)))
     low, high = (read_option(setting, read, end) for end in span_ends(setting, brief.bounds.get(setting, widest)))
     step = read_option("step", read, brief.step) if brief.step else INCREMENT_STEP * (setting == "increment")
     values = multiples(step, low, high, setting) if step else [Fraction(0), *ROUND_NUMBERS]
