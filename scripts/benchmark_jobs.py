@@ -1,0 +1,73 @@
+"""One timed job, in a process of its own: `python benchmark_jobs.py NAME` prints its seconds."""
+
+import random
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from itertools import starmap
+
+import numpy as np
+from numpy.typing import NDArray
+
+import feltmath
+
+HANDS = 2_000_000
+RIVAL_HANDS = 200_000
+RIVALS = ("pkrbot", "phevaluator", "eval7")
+NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
+ROWS = "royal flush,straight flush,four of a kind,full house,flush,straight,three of a kind,two pair,pair".split(",")
+TOP_PAYS = [1000, 250, 100, 20, 12, 8, 5, 3, 2]
+
+Job = Callable[[], object]
+
+
+def random_hands(count: int) -> NDArray[np.int64]:
+    cards = np.random.default_rng(1).integers(0, 52, (2 * count, 7))
+    return cards[(np.diff(np.sort(cards)) > 0).all(axis=1)][:count]
+
+
+def rival(name: str) -> Job:
+    """Each rival gets its quickest call, with its card objects made beforehand."""
+    hands = random_hands(RIVAL_HANDS).tolist()
+    if name == "phevaluator":
+        evaluate = import_module("phevaluator._pheval").evaluate_7cards
+        return lambda: list(starmap(evaluate, hands))
+    module = import_module(name)
+    deck = [module.Card(card) for card in NAMES]
+    prepared = [[deck[card] for card in hand] for hand in hands]
+    return lambda: list(map(module.evaluate, prepared))
+
+
+def many_paytables() -> Job:
+    draw = random.Random(1)
+    tables = {
+        str(n): {row: draw.randint(1, top) for row, top in zip(ROWS, TOP_PAYS, strict=True)} for n in range(1, 1001)
+    }
+
+    def job() -> object:
+        game = feltmath.load_game("caribbean-stud", overrides={"wagers.main.paytables": tables})
+        return [result.expected_value for result in feltmath.analyze(game, "main", threads=1).results]
+
+    return job
+
+
+JOBS: dict[str, Callable[[], Job]] = {
+    **{
+        game: partial(partial, feltmath.analyze, game, wager="main", threads=1)
+        for game in ("top-flush", "caribbean-stud", "three-card-poker")
+    },
+    "count-1": lambda: partial(feltmath.count, cards=7, ranking="poker", threads=1),
+    "count-2": lambda: partial(feltmath.count, cards=7, ranking="poker", threads=2),
+    "batch": lambda: partial(feltmath.evaluate_many, random_hands(HANDS), threads=1),
+    **{name: partial(rival, name) for name in RIVALS},
+    "paytables": many_paytables,
+    "design": lambda: lambda: feltmath.design("top-flush", "straight-flush-jackpot", target="94..96", threads=1),
+}
+
+if __name__ == "__main__":
+    timed = JOBS[sys.argv[1]]()
+    started = time.perf_counter()
+    timed()
+    print(time.perf_counter() - started)
