@@ -17,8 +17,8 @@ HANDS = 2_000_000
 RIVAL_HANDS = 200_000
 RIVALS = ("pkrbot", "phevaluator", "eval7")
 NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
-ROWS = "royal flush,straight flush,four of a kind,full house,flush,straight,three of a kind,two pair,pair".split(",")
-TOP_PAYS = [1000, 250, 100, 20, 12, 8, 5, 3, 2]
+TOP_PAYS = {"royal flush": 1000, "straight flush": 250, "four of a kind": 100, "full house": 20, "flush": 12}
+TOP_PAYS |= {"straight": 8, "three of a kind": 5, "two pair": 3, "pair": 2}
 
 Job = Callable[[], object]
 
@@ -42,9 +42,7 @@ def rival(name: str) -> Job:
 
 def many_paytables() -> Job:
     draw = random.Random(1)
-    tables = {
-        str(n): {row: draw.randint(1, top) for row, top in zip(ROWS, TOP_PAYS, strict=True)} for n in range(1, 1001)
-    }
+    tables = {str(n): {row: draw.randint(1, top) for row, top in TOP_PAYS.items()} for n in range(1, 1001)}
 
     def job() -> object:
         game = feltmath.load_game("caribbean-stud", overrides={"wagers.main.paytables": tables})

@@ -9,7 +9,7 @@ from feltmath.reports.return_table import assumptions
 from feltmath.rules.amounts import money, spell_rate
 from feltmath.rules.model import HOUSE, Prize
 from feltmath.wagers.closed_form import ClosedForm, nearest
-from feltmath.wagers.progressive import ProgressiveResult
+from feltmath.wagers.progressive import ProgressiveResult, warnings_for
 from feltmath.wagers.record import certain_decimal
 
 DOLLAR_PARTS = {
@@ -31,7 +31,7 @@ def prize_text(prize: Prize) -> str:
 def progressive_blocks(result: ProgressiveResult, level: int) -> Iterator[Block]:
     if result._table.wager.assumed:
         yield Text(capital(assumptions(result)), "warning")
-    yield from (Text(f"Warning: {warning}", "warning") for warning in result._warnings)
+    yield from (Text(f"Warning: {warning}", "warning") for warning in warnings_for(result))
     parts = {"Prizes": _prizes, "Return": _returns, "Meters": _meters, "Where each dollar goes": _dollar}
     for title, blocks in (parts | ({"Seats": _seats} if result._seats else {})).items():
         yield Heading(title, level)

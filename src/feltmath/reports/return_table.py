@@ -7,7 +7,7 @@ from feltmath.reports.figures import amount, decimal, dollars, one_in, percent, 
 from feltmath.rules.amounts import money
 from feltmath.rules.model import AntePlay
 from feltmath.rules.rankings import squashed
-from feltmath.wagers.progressive import ProgressiveResult, long_run_of
+from feltmath.wagers.progressive import ProgressiveResult, long_run_of, warnings_for
 from feltmath.wagers.results import Cap, Result
 
 
@@ -60,10 +60,9 @@ def summary(results: Sequence[Result]) -> Iterator[Block]:
         if result.cap and result.cap.stake is None and result.cap.bites_above:
             limit = money(result.cap.bites_above)
             yield Text(f"{title_of(result)}: the figures hold for stakes up to {limit}, where the cap bites.", "note")
-        if isinstance(result, ProgressiveResult):
-            if result._table.wager.assumed:
-                yield Text(f"{title_of(result)}: {assumptions(result)}", "note")
-            yield from (Text(f"Warning: {title_of(result)}. {warning}", "warning") for warning in result._warnings)
+        if isinstance(result, ProgressiveResult) and result._table.wager.assumed:
+            yield Text(f"{title_of(result)}: {assumptions(result)}", "note")
+        yield from (Text(f"Warning: {title_of(result)}. {warning}", "warning") for warning in warnings_for(result))
 
 
 def assumptions(result: ProgressiveResult) -> str:

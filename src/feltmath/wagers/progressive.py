@@ -112,12 +112,6 @@ class ProgressiveResult(Result):
         chances = [seat_chances(seat, wager.cards) for seat in range(1, wager.seats + 1)]
         return [(seat, seat_return(seat, self.meters), seat_return(seat, self._mean_levels)) for seat in chances]
 
-    @property
-    def _warnings(self) -> list[str]:
-        if (long_run := nearest(self.long_run_return)) < 1:
-            return []
-        return [f"This set-up returns {rounded(100 * long_run, 2)}% in the long run: the house makes nothing or loses."]
-
     def _at(self, levels: Levels) -> "ProgressiveResult":
         return replace(self, meters=levels, rows=self._table.rows(levels))
 
@@ -140,6 +134,12 @@ def progressive_result(table: PrizeTable, paytable: str, given: Levels, strategy
 def long_run_of(result: Result) -> Fraction:
     """The return that sums up a wager. For a progressive, it may be within 10**-49 and not exact."""
     return nearest(result.long_run_return) if isinstance(result, ProgressiveResult) else result.return_to_player
+
+
+def warnings_for(result: Result) -> list[str]:
+    if (long_run := long_run_of(result)) < 1:
+        return []
+    return [f"This set-up returns {rounded(100 * long_run, 2)}% in the long run: the house makes nothing or loses."]
 
 
 def _fixed_prizes(table: PrizeTable) -> Fraction:

@@ -10,7 +10,7 @@ from feltmath.rules.model import FORMAT, Game
 from feltmath.rules.readings import readings_for
 from feltmath.wagers.analysis import Analysis
 from feltmath.wagers.closed_form import ClosedForm, Exact
-from feltmath.wagers.progressive import ProgressiveResult
+from feltmath.wagers.progressive import ProgressiveResult, warnings_for
 from feltmath.wagers.results import Result
 
 DECIMAL_PLACES = 30
@@ -67,6 +67,7 @@ def result_record(game: Game, result: Result) -> Record:
         "actions": {action: str(rate) for action, rate in result.actions.items()},
         "rows": [{"outcome": row.outcome, "net": str(row.net), "count": str(row.count)} for row in result.rows],
     }
+    record["warnings"] = warnings_for(result)
     if cap := result.cap:
         record["cap"] = {
             "max_payout": str(cap.max_payout),
@@ -125,5 +126,4 @@ def _progressive_record(result: ProgressiveResult) -> Record:
         "dollar": {name: float(part) for name, part in result._dollar.items()},
         "meters": meters,
         "seats": seats,
-        "warnings": result._warnings,
     }

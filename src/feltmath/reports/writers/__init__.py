@@ -4,8 +4,6 @@ from importlib import import_module
 
 from feltmath.reports.document import Document
 
-TERMINAL_FORMATS = ("text", "markdown", "csv")
-
 
 def render(document: Document, writer: str) -> bytes:
     output: str | bytes = import_module(f"{__name__}.{writer}").write(document)
