@@ -1,0 +1,179 @@
+import csv
+import html
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+
+import openpyxl
+import pypdfium2
+import pytest
+from plain import only, variant
+
+import feltmath
+from feltmath.rules.amounts import rounded
+
+HOSTILE = '=1+1 <b>Señor</b> #1 */ $x$ | ../"'
+
+
+@pytest.fixture(scope="module", params=["top-flush", "caribbean-stud", "three-card-poker"])
+def written(request, tmp_path_factory):
+    paths = feltmath.sheet(request.param, tmp_path_factory.mktemp("sheet"))
+    assert [path.stem for path in paths] == [request.param] * 4
+    return feltmath.analyze(request.param), {path.suffix[1:]: path for path in paths}
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)).split())
+
+
+def page_text(path):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", path.read_text("utf-8"))).split())
+
+
+def table_rows(workbook, result):
+    rows = workbook[f"{result.wager} {result.paytable}"].iter_rows(values_only=True)
+    return {row[0]: row[1:] for row in rows if row[0]}
+
+
+@pytest.mark.parametrize(("suffix", "read"), [("pdf", pdf_text), ("html", page_text)])
+def test_every_figure_reads_back_from_the_pdf_and_the_page(written, suffix, read):
+    analysis, paths = written
+    text = read(paths[suffix])
+    assert analysis.game.sha256 in text
+    for result in analysis.results:
+        assert str(result.expected_value) in text
+        assert f"{rounded(100 * result.element_of_risk, 4)}%" in text
+        for row in result.rows:
+            figures = rounded(row.probability, 10), rounded(1 / row.probability, 2, True), rounded(row.contribution, 8)
+            assert f"{int(row.net):,} {row.count:,} {' '.join(figures)}" in text
+
+
+def test_nothing_runs_off_a_page_and_pages_are_numbered(written):
+    pages = pypdfium2.PdfDocument(written[1]["pdf"])
+    for number, page in enumerate(pages, 1):
+        text = page.get_textpage()
+        assert max(text.get_rect(n)[2] for n in range(text.count_rects())) < page.get_width() - 50
+        assert f"Page {number} of {len(pages)}" in text.get_text_range()
+
+
+def test_the_page_needs_no_network(written):
+    assert not re.search(r"https?:|<script|<link|url\(", written[1]["html"].read_text("utf-8"))
+
+
+def test_the_workbook_holds_values_formulas_and_their_results(written):
+    analysis, paths = written
+    formulas, stored = (openpyxl.load_workbook(paths["xlsx"], data_only=flag) for flag in (False, True))
+    for result in analysis.results:
+        live, rows = table_rows(formulas, result), table_rows(stored, result)
+        for row in result.rows:
+            assert rows[row.outcome][:3] == (row.net, row.count, str(row.count))
+            assert rows[row.outcome][5] == pytest.approx(float(row.contribution), rel=1e-14)
+            assert [str(cell)[0] == "=" for cell in live[row.outcome][:6]] == [False] * 3 + [True] * 3
+    assert any("hold for the optimal strategy" in text for text in table_rows(stored, analysis.results[0]))
+
+
+def test_the_json_is_that_of_analyze(written, cli):
+    record = json.loads(written[1]["json"].read_text())
+    assert record.pop("identity") == {"version": feltmath.__version__}
+    assert record == cli("analyze", written[1]["json"].stem, "--format", "json").json
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "json"])
+def test_our_own_files_verify(written, suffix):
+    verdict = feltmath.verify(written[0].game, written[1][suffix])
+    tables = {(table["wager"], table["paytable"]) for table in verdict.as_dict()["tables"]}
+    assert (verdict.differences, tables) == ([], {(result.wager, result.paytable) for result in written[0].results})
+
+
+def test_libreoffice_recalculates_the_same_figures_and_follows_a_changed_pay(tmp_path):
+    if not shutil.which("soffice") and not os.environ.get("FELTMATH_REQUIRE_LIBREOFFICE"):
+        pytest.skip("LibreOffice is not installed")
+    original = feltmath.sheet("top-flush", tmp_path)[1]
+    workbook = openpyxl.load_workbook(original)  # saving drops the stored results, so they must be worked out
+    workbook.save(tmp_path / "before.xlsx")
+    next(row for row in workbook["top-flush-bonus 1"].iter_rows() if row[0].value == "5-card flush")[1].value = 12
+    workbook.save(tmp_path / "after.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "before.xlsx", "after.xlsx"]
+    subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True, timeout=180)
+    stored, before, after = (
+        openpyxl.load_workbook(tmp_path / name, data_only=True)
+        for name in (original, "out/before.xlsx", "out/after.xlsx")
+    )
+    numbers = [
+        (tab.title, cell)
+        for tab in stored
+        for row in tab.iter_rows()
+        for cell in row
+        if type(cell.value) in (int, float)
+    ]
+    assert len(numbers) > 1000
+    for tab, cell in numbers:
+        assert before[tab][cell.coordinate].value == pytest.approx(cell.value, rel=1e-11, abs=1e-14)
+    changed = only(variant("top-flush", **{"top-flush-bonus__paytables__1__5-card flush": 12}), "top-flush-bonus")
+    summary = next(row for row in after["Summary"].iter_rows(values_only=True) if row[:2] == ("top-flush-bonus", "1"))
+    assert (summary[2], summary[6]) == pytest.approx((float(changed.return_to_player), changed.standard_deviation))
+    assert feltmath.verify("top-flush", tmp_path / "out/before.xlsx").differences == []
+    assert not feltmath.verify("top-flush", tmp_path / "out/after.xlsx").holds
+
+
+def test_the_printed_command_writes_the_same_bytes_in_a_new_process(tmp_path):
+    paths = feltmath.sheet(
+        "three-card-poker", tmp_path, client="Añejo & Co", paper="letter", strategy="Q64", audit="full"
+    )
+    command = html.unescape(re.search("<pre>(feltmath sheet .*)</pre>", paths[2].read_text("utf-8"))[1])
+    environment = os.environ | {"TZ": "Asia/Tokyo", "PYTHONHASHSEED": "7"}
+    subprocess.run(
+        [sys.executable, "-m", *shlex.split(command), "--threads=1"], cwd=tmp_path, env=environment, check=True
+    )
+    assert [path.name for path in paths if path.read_bytes() != (tmp_path / "again" / path.name).read_bytes()] == []
+    assert pypdfium2.PdfDocument(paths[0])[0].get_size() == (612, 792)
+    assert "the full audit agrees" in pdf_text(paths[0])
+
+
+def test_a_hostile_name_stays_text_everywhere(cli, tmp_path):
+    side = {"kind": "side", "ranking": "three-card", "paytables": {"@SUM(A1)": {"pair": 2}}}
+    game = feltmath.load_game("three-card-poker", overrides={"name": HOSTILE, ("wagers", HOSTILE): side})
+    pdf, xlsx, page, record = feltmath.sheet(game, tmp_path / "out", author=HOSTILE)
+    assert sorted((tmp_path / "out").iterdir()) == sorted([pdf, xlsx, page, record])
+    assert HOSTILE in pdf_text(pdf)
+    assert HOSTILE in page_text(page)
+    cells = [cell for tab in openpyxl.load_workbook(xlsx) for row in tab.iter_rows() for cell in row]
+    assert {cell.data_type for cell in cells if "1+1 <b>" in str(cell.value)} == {"s"}
+    fields = [field for row in csv.reader(cli("analyze", record, "--format", "csv").out.splitlines()) for field in row]
+    assert f"'{HOSTILE}" in fields
+    assert not [field for field in fields if field.startswith(("=", "@", "+"))]
+    assert "<b>" not in cli("analyze", record, "--format", "markdown").out + feltmath.analyze(game)._repr_html_()
+
+
+def test_a_variants_rules_and_readings_read_true(tmp_path):
+    game = variant("high-card-flush", main__dealer_qualifies="3-card J-high", main__max_payout=900, main__min_play=0.5)
+    text = page_text(feltmath.sheet(game, tmp_path)[2])
+    assert "qualifies with 3-card J-high or better" in text
+    assert "6-card flush to a 7-card flush, the Play wager is from 0.5 to 3 times the ante" in text
+    assert "more than $900" in text
+    assert "it is high only. 1 86.9136% 79.4918%" in text
+
+
+def test_bands_are_marked_unsafe_while_the_top_award_is_rare(tmp_path):
+    result = only("top-flush", "straight-flush-jackpot")
+    text = page_text(feltmath.sheet("top-flush", tmp_path, wager=result.wager, paytable=1)[2])
+    for rounds, mark in ((10**7, "unsafe"), (10**8, "safe")):
+        high = result.return_to_player + Fraction(2.5758293035 * result.standard_deviation / rounds**0.5)
+        assert f"{rounded(100 * high, 2)}% {mark}" in text
+
+
+def test_a_failed_run_leaves_earlier_files_whole(cli, tmp_path):
+    (tmp_path / "three-card-poker.pdf").write_text("earlier")
+    (tmp_path / "three-card-poker.json").mkdir()
+    run = cli("sheet", "three-card-poker", "--wager", "pair-plus", "--out", tmp_path)
+    assert (run.status, "three-card-poker.json" in run.err) == (2, True)
+    assert (tmp_path / "three-card-poker.pdf").read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
+    run = cli("sheet", "three-card-poker", "--wager", "pair-plus", "--out", tmp_path / "three-card-poker.pdf" / "in")
+    assert (run.status, "cannot write" in run.err) == (2, True)

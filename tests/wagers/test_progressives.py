@@ -1,0 +1,167 @@
+from fractions import Fraction
+from itertools import combinations, product
+from math import ceil, comb, prod
+from random import Random
+from statistics import fmean, quantiles, stdev
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from plain import only, variant
+
+import feltmath
+from feltmath.wagers.closed_form import nearest
+from feltmath.wagers.meters import MeterSetup, solve
+from feltmath.wagers.record import analysis_record
+
+
+def lively(**changes):
+    """Frequent prizes and a coarse rounding unit, so that rounding and replacement both matter."""
+    prizes = {"straight": {"meter": "a"}, "pair": {"amount": 10, "or_meter": "a"}, "flush": 3}
+    wager = {"kind": "progressive", "ranking": "three-card", "stake": 5, "round_up_to": 2, "paytables": {"1": prizes}}
+    wager["meters"] = {"a": {"seed": 5, "increment": "9%"}}
+    return variant("three-card-poker", jackpot=wager | changes)
+
+
+def play_wager_by_wager(wagers, rounding=True, replacement=True, resets=True):
+    """The return of each wager on `lively`, and each award that resets the meter."""
+    hands = Random(1).choices(["straight", "pair", "flush", "nothing"], [768, 3796, 1096, 16440], k=wagers)
+    cents, returns, awards = 500, [], []
+    for hand in hands:
+        cents += 45
+        award = ceil(cents / 200) * 200 if rounding else cents
+        paid = {"pair": 1000, "flush": 300}.get(hand, 0)
+        if hand == "straight" or (hand == "pair" and replacement and award > 1000):
+            paid = award
+            if hand == "straight" or resets:
+                cents = 500
+                awards.append(award / 100)
+        returns.append(paid / 500)
+    return returns, awards
+
+
+def mean_and_error(returns):
+    batches = [fmean(returns[start : start + 5000]) for start in range(0, len(returns), 5000)]
+    return fmean(batches), stdev(batches) / len(batches) ** 0.5
+
+
+@pytest.mark.parametrize("resets", [True, False])
+def test_the_long_run_agrees_with_plain_play_and_needs_both_effects(resets):
+    result = only(lively(replacement_resets=resets), "jackpot")
+    exact = float(result.long_run_return)
+    mean, error = mean_and_error(play_wager_by_wager(600_000, resets=resets)[0])
+    assert abs(mean - exact) < 3 * error
+    assert abs(mean - (exact - float(result._dollar["rounding"]))) > 5 * error
+    assert abs(mean - (exact - float(result._replacement_adds))) > 5 * error
+
+
+def test_awards_agree_with_plain_play():
+    run, awards = only(lively(), "jackpot")._runs["a"], play_wager_by_wager(300_000)[1]
+    assert (run.median_award, run.award_95) == (quantiles(awards, n=20)[9], quantiles(awards, n=20)[18])
+    assert float(run.awards / run.hits) == pytest.approx(fmean(awards), rel=0.005)
+    assert float(1 / run.hits) == pytest.approx(300_000 / len(awards), rel=0.015)
+
+
+CHANCES = st.fractions(Fraction(1, 20), Fraction(1, 4), max_denominator=20)
+MONEY = st.fractions(0, 12, max_denominator=4)
+
+
+@given(
+    MONEY,
+    st.fractions(Fraction(1, 8), 2, max_denominator=8),
+    st.sampled_from([0, 1, 5]),
+    CHANCES | st.just(0),
+    st.lists(st.tuples(CHANCES, MONEY), min_size=1, max_size=2),
+    st.booleans(),
+)
+def test_a_meter_agrees_with_summing_its_cycle_term_by_term(seed, step, unit, whole, replaces, resets):
+    resets = resets or not whole
+    reached, length, paid = 1.0, 0.0, 0.0
+    for wager in range(1, 1000):
+        level = seed + step * wager
+        award = ceil(level / unit) * unit if unit else level
+        replacing = sum(chance for chance, amount in replaces if award > amount)
+        length += reached
+        paid += reached * (whole + replacing) * award
+        reached *= 1 - whole - replacing * resets
+    run = solve(MeterSetup(seed, step, Fraction(unit), Fraction(whole), (), tuple(replaces), resets, Fraction(0)))
+    assert (float(run.awards), float(run.resets)) == pytest.approx((paid / length, 1 / length), rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("game", "wager"),
+    [
+        ("top-flush", "progressive"),
+        ("caribbean-stud", "progressive"),
+        (lively(pays="to 1", replacement_resets=False), "jackpot"),
+    ],
+)
+def test_what_players_get_is_what_the_dollar_pays_for(game, wager):
+    result = only(game, wager)
+    fixed = sum(line.chance * (line.prize.amount or 0) for line in result._table.lines)
+    awards = sum(nearest(run.awards) - nearest(run.displaced) for run in result._runs.values())
+    paid = (fixed + awards) / result._rules.stake + result._table.returned_stakes
+    assert abs(paid - nearest(result.long_run_return)) < 1e-45
+    assert abs(sum(map(nearest, result._dollar.values())) - 1) < 1e-45
+
+
+def test_the_closed_form_gives_the_printed_decimal():
+    exact = analysis_record(feltmath.analyze("top-flush", "progressive"))["results"][0]["long_run_return_exact"]
+    values = {}
+    for name, text in exact["closed_form"].items():
+        values[name] = sympy.sympify(text, values).doit()
+    assert values["value"].is_Rational
+    assert abs(values["value"] - sympy.Rational(exact["decimal"])) * 10**30 <= sympy.Rational(1, 2)
+
+
+@given(st.lists(st.fractions(0, 3000, max_denominator=100), min_size=5, max_size=5))
+def test_the_formula_gives_the_return_at_any_levels(levels):
+    result = only("top-flush", "progressive", meters=dict(enumerate(levels, 1)))
+    at = {f"meter_{meter}": sympy.Rational(level) for meter, level in enumerate(levels, 1)}
+    assert result.formula.subs(at) == sympy.sympify(result._table.formula_text(), at) == result.return_to_player
+
+
+def test_the_meter_replaces_the_fixed_prize_only_when_larger():
+    nets = [only("top-flush", "progressive", meters={2: level}).rows[2].net for level in (1000, "1000.01")]
+    assert nets == [199, Fraction(1001, 5) - 1]
+
+
+@pytest.mark.parametrize("meter", "12345")
+def test_break_even_is_the_first_award_to_return_everything(meter):
+    level = only("top-flush", "progressive").break_even[meter]
+    below, at = (only("top-flush", "progressive", meters={meter: each}).expected_value for each in (level - 1, level))
+    assert below < 0 <= at
+
+
+def test_seats_against_every_pattern_of_royals():
+    def these_hold_royals(seats):
+        return prod(Fraction(max(0, 4 - n), comb(52 - 5 * n, 5)) for n in range(seats))
+
+    def exactly(holders):
+        others = (len(extra) for size in range(8 - holders) for extra in combinations(range(7 - holders), size))
+        return sum((-1) ** more * these_hold_royals(holders + more) for more in others)
+
+    chances = {pattern: exactly(sum(pattern)) for pattern in product([0, 1], repeat=7)}
+    result = only("caribbean-stud", "progressive", meters=110_000)
+    for seat, returned, _ in result._seats:
+        later = sum(chance for held, chance in chances.items() if held[seat.seat - 1] and any(held[: seat.seat - 1]))
+        assert seat.two_or_more == sum(chance for held, chance in chances.items() if sum(held[: seat.seat]) > 1)
+        assert returned == result.return_to_player - later * 100_000
+    assert result._seats[1][0].two_or_more == Fraction(4 * 3, 2_598_960 * 1_533_939)
+
+
+def test_assumptions_are_flagged_until_they_are_set(cli):
+    assert (
+        "assumptions, not on the game's rules: stake $1, seed $10,000, increment 70%"
+        in cli("analyze", "caribbean-stud").out
+    )
+    assert (
+        "rules: stake $1, increment 70%"
+        in cli("analyze", "caribbean-stud", "--set", "wagers.progressive.meters.jackpot.seed=5").out
+    )
+
+
+def test_a_meter_that_would_run_dry_is_refused():
+    with pytest.raises(feltmath.FeltmathError, match=r"meters\.jackpot\.increment.*run dry"):
+        only(variant("caribbean-stud", progressive__meters__jackpot__increment="30%"), "progressive")
