@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TypeVar
 
 from feltmath.errors import OptionError
@@ -24,7 +25,9 @@ class Workers:
     progress: bool = False
 
     def __post_init__(self) -> None:
-        if self.threads is not None and (type(self.threads) is not int or not 1 <= self.threads <= MOST_THREADS):
+        if self.threads is not None and (
+            not isinstance(self.threads, Integral) or not 1 <= self.threads <= MOST_THREADS
+        ):
             raise OptionError(f"threads must be a whole number from 1 to {MOST_THREADS}, not {self.threads!r}")
 
     def map(self, job: Callable[[Task], Answer], tasks: Sequence[Task], label: str) -> Iterator[Answer]:
@@ -33,7 +36,7 @@ class Workers:
         return _with_progress(answers, len(tasks), label) if self.progress and sys.stderr.isatty() else answers
 
     def _answers(self, job: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
-        threads = min(self.threads or _usable_cores(), len(tasks))
+        threads = min(int(self.threads or _usable_cores()), len(tasks))
         if threads <= 1:
             yield from map(job, tasks)
             return

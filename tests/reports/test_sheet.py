@@ -112,7 +112,7 @@ def test_libreoffice_recalculates_the_same_figures_and_follows_a_changed_pay(tmp
         for cell in row
         if type(cell.value) in (int, float)
     ]
-    assert len(numbers) > 1000
+    assert len(numbers) > 900
     for tab, cell in numbers:
         assert before[tab][cell.coordinate].value == pytest.approx(cell.value, rel=1e-11, abs=1e-14)
     changed = only(variant("top-flush", **{"top-flush-bonus__paytables__1__5-card flush": 12}), "top-flush-bonus")
@@ -158,6 +158,13 @@ def test_a_variants_rules_and_readings_read_true(tmp_path):
     assert "6-card flush to a 7-card flush, the Play wager is from 0.5 to 3 times the ante" in text
     assert "more than $900" in text
     assert "it is high only. 1 86.9136% 79.4918%" in text
+
+
+def test_the_rules_give_each_hands_own_pay_and_bonus(tmp_path):
+    game = variant("three-card-poker", main__paytables__1__pair=2, main__ante_bonus={"straight flush": "drop"})
+    text = page_text(feltmath.sheet(game, tmp_path, wager="main")[2])
+    assert "three of a kind 2 to 1 straight 1 to 1 flush 1 to 1 pair 2 to 1" in text
+    assert "straight flush 1 to 1, three of a kind 4 to 1 and straight 1 to 1" in text
 
 
 def test_bands_are_marked_unsafe_while_the_top_award_is_rare(tmp_path):

@@ -23,6 +23,8 @@ METER = FLUSH + "[wagers.progressive]\n"
         (STUD + "[wagers.mian]\nmin_play = 1", ["wagers.mian", "'main'?"]),
         (STUD + "[wagers.main]\nace_low = false", ["ace_low", "does not apply"]),
         (STUD + "[wagers.main]\ndealer_shows = 2", ["dealer_shows"]),
+        (STUD + "wagers.main.paytables.1.default = 2", ["paytables.1.default", "never paid"]),
+        (STUD + "wagers.main.strategies.mine = [{ upcard = 'A..5' }]", ["mine.1.upcard", "downwards"]),
         (STUD + "cards = 7", ["ranking", "cannot count"]),
         (STUD + "card = 5", ["card", "'cards'?"]),
         (STUD + "format = 2", ["format", "newer"]),

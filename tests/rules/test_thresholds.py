@@ -20,6 +20,7 @@ CARDS = {"poker": 5, "flush": 7, "three-card": 3}
         ("poker", "a pair of sixes", "pair", (6, 6)),
         ("poker", "pair of 10's", "pair", (10, 10)),
         ("poker", "jacks or better", "pair", (11, 11)),
+        ("poker", "aces and kings", "two pair", (14, 14, 13, 13)),
         ("poker", "22345", "pair", (2, 2, 5, 4, 3)),
         ("poker", "A2345", "straight", (5, 4, 3, 2, 1)),
         ("poker", "any", "high card", ()),

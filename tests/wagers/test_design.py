@@ -101,3 +101,10 @@ def test_a_bad_or_enormous_search_is_refused_with_advice(cli, flags, word):
     run = cli("design", "caribbean-stud", *flags)
     assert run.status == 2
     assert word in run.err
+
+
+def test_a_new_row_does_not_leave_better_hands_paying_less():
+    for each in feltmath.design("three-card-poker", target=(105, 125), bounds={"pair": "1..3"}).paytables:
+        wager = each.game.main
+        pays = [wager.pay(wager.paytables["1"], hand) for hand in wager.max_play]
+        assert pays == sorted(pays, reverse=True) != [1] * 6

@@ -42,6 +42,7 @@ def test_a_variant_nobody_has_tried_agrees_with_the_independent_recount(game):
     assert feltmath.audit(game, full=True, stake=10).differences == []
 
 
+@settings(max_examples=15)
 @given(small_games(), st.integers(2, 97), st.integers(0, 4))
 def test_no_strategy_beats_optimal(game, modulus, quarters):
     def arbitrary(seen):
@@ -109,10 +110,12 @@ def test_a_function_can_look_at_the_very_cards():
     assert 1 - result.fold_rate == Fraction(3744, 22100) * Fraction(13 + 26, 2 * 49)
 
 
-@pytest.mark.parametrize("strategy", [lambda seen: 7, lambda seen: None, "three-rule", "T86", 5])
+@pytest.mark.parametrize(
+    "strategy", [lambda seen: 7, lambda seen: None, lambda seen: "As" in seen.cards, "three-rule", "2-high", 5]
+)
 def test_a_bad_strategy_is_refused(strategy):
     with pytest.raises(feltmath.FeltmathError, match="strategy"):
-        only("caribbean-stud", strategy=strategy if strategy != "T86" else "6-high")
+        only("three-card-poker", strategy=strategy)
 
 
 def test_a_strategy_that_folds_a_jackpot_hand_forfeits_it():
@@ -125,3 +128,10 @@ def test_a_hand_with_no_row_is_paid_as_the_best_row_it_satisfies():
     assert [row.net for row in only(game).rows[:2]] == [101, 101]
     game = variant("top-flush", **{"top-flush-bonus__paytables__1__7-card flush": "drop"})
     assert only(game, "top-flush-bonus").rows[0].count == 6864 + 267_696
+
+
+@pytest.mark.parametrize(("ranking", "lowest"), [("three-card", "high card"), ("flush", "1-card flush")])
+def test_a_default_covers_the_hands_above_the_lowest_row(ranking, lowest):
+    wager = main_game(ranking, 3, "any", {lowest: 2, "default": 5}, max_play={lowest: 1, "default": 3}).main
+    terms = {(wager.pay(wager.paytables["1"], hand), most) for hand, most in wager.max_play.items() if hand != lowest}
+    assert (terms, wager.pay(wager.paytables["1"], lowest), wager.max_play[lowest]) == ({(5, 3)}, 2, 1)

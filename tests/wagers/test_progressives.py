@@ -165,3 +165,9 @@ def test_assumptions_are_flagged_until_they_are_set(cli):
 def test_a_meter_that_would_run_dry_is_refused():
     with pytest.raises(feltmath.FeltmathError, match=r"meters\.jackpot\.increment.*run dry"):
         only(variant("caribbean-stud", progressive__meters__jackpot__increment="30%"), "progressive")
+
+
+def test_the_top_award_is_the_jackpot_even_from_an_empty_seed():
+    assert (
+        only(variant("caribbean-stud", progressive__meters__jackpot__seed=0), "progressive").top_award_odds == 649_740
+    )

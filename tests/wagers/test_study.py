@@ -1,10 +1,12 @@
 import csv
+import re
 from fractions import Fraction
 
 import pytest
 from plain import main_game, only
 
 import feltmath
+from feltmath.counting.evaluator import evaluator_for
 from feltmath.rules.thresholds import hand_name
 from feltmath.wagers.analysis import pricer_for
 from feltmath.wagers.study import study_strategy
@@ -37,3 +39,13 @@ def test_the_exported_decisions_add_up_to_the_return(cli, game):
     )
     assert value == pytest.approx(float(result.expected_value), abs=1e-8)
     assert all(float(row[row["best"]]) >= float(row["fold"]) for row in rows)
+
+
+def test_a_chart_row_spans_only_hands_that_are_in_the_chart(cli):
+    arguments = "strategy", "top-flush", "--set", "wagers.main.dealer_qualifies=3-card J-high"
+    charted = cli(*arguments, "--format", "json").json["chart"]["rows"]
+    wager = feltmath.load_game("top-flush").main
+    names = [hand_name(wager.ranking, each) for each in evaluator_for(wager.ranking, 7).every_strength.tolist()]
+    spans = re.findall(r"^(\S+) to (\S+) ", cli(*arguments).out, re.MULTILINE)
+    assert spans
+    assert all(set(names[names.index(low) : names.index(high)]) <= set(charted) for low, high in spans)

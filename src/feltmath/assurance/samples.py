@@ -18,7 +18,7 @@ Cards = tuple[int, ...]
 class Sampler:
     def __init__(self, evaluator: Evaluator, seed: int, bars: Iterable[int] = ()) -> None:
         """`landmarks` gets both ends and a random middle of every category, and both sides of each bar."""
-        self.random, self.cards = Random(seed), evaluator.cards
+        self.random, self.cards = Random(int(seed)), evaluator.cards
         rising = evaluator.every_strength
         wanted = set()
         for category in evaluator.ranking.possible(evaluator.cards):

@@ -97,7 +97,7 @@ def simulate(
         )
         for result in results
     ]
-    return Simulation(pricer.game.name, wanted, seed, level, observed)
+    return Simulation(pricer.game.name, wanted, int(seed), level, observed)
 
 
 def _read_rounds(rounds: int | str) -> int:

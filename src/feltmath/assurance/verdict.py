@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
+from numbers import Integral
 
 from feltmath.errors import OptionError
 from feltmath.wagers.analysis import Amount, read_percent
@@ -37,5 +38,5 @@ def read_confidence(value: Amount) -> float:
 
 
 def check_seed(seed: int) -> None:
-    if type(seed) is not int or seed < 0:
+    if not isinstance(seed, Integral) or seed < 0:
         raise OptionError(f"seed must be a whole number from 0 up, not {seed!r}")

@@ -89,11 +89,15 @@ def design(options: Namespace) -> int:
     from feltmath.reports.design import design_document
     from feltmath.wagers.design import design
 
-    fixed = {row: pay or None for row, _, pay in (text.partition("=") for text in options.fix or ())}
+    if options.pick is not None and not options.write:
+        raise OptionError("--pick chooses what --write writes, and there is no --write")
+    pick = 1 if options.pick is None else options.pick
+    held = pairs("fix", [text if "=" in text else f"{text}=" for text in options.fix or ()])
+    fixed = {row: pay or None for row, pay in held.items()}
     search = {name: getattr(options, name) for name in ("max_deviation", "step", "any_order", "vary", "limit")}
     bounds = pairs("bound", options.bound)
     found = design(game_of(options), target=options.target, fix=fixed, bounds=bounds, **search, **selection(options))
     if options.write and found.paytables:
-        found.write(options.write, options.pick)
-    show(options, lambda: design_document(found, options.write, options.pick), found.as_dict)
+        found.write(options.write, pick)
+    show(options, lambda: design_document(found, options.write, pick), found.as_dict)
     return HOLDS if found.paytables else DIFFERS

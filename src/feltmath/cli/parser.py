@@ -105,5 +105,5 @@ def build_parser() -> ArgumentParser:
     design.add_argument("--vary", metavar="[METER.]KEY", help="for a progressive: increment (the default) or seed")
     design.add_argument("--limit", type=int, default=10, metavar="N", help="how many to list; default: 10")
     design.add_argument("--write", metavar="FILE", help="write one as a rule file")
-    design.add_argument("--pick", type=int, default=1, metavar="N", help="which one to write; default: 1")
+    design.add_argument("--pick", type=int, metavar="N", help="which one to write; default: 1")
     return parser

@@ -33,3 +33,8 @@ def cards_in(hand: int) -> tuple[int, ...]:
 def upcard_ranks(upcards: Hands) -> Counts:
     """0 for a deuce. An upcard is a hand of one card."""
     return (np.frexp(upcards.astype(np.float64))[1].astype(np.int64) - 1) % 16
+
+
+def relabelled(hands: Hands, suits: list[int]) -> Hands:
+    """The same hands with their four suits put in another order."""
+    return np.ascontiguousarray(hands.view(np.uint16).reshape(-1, 4)[:, suits]).view(np.uint64).ravel()

@@ -27,7 +27,7 @@ def count(
     """
     chosen = ranking_named(ranking, ace_low)
     check_size(chosen, cards)
-    evaluator = evaluator_for(chosen, cards, ace_low)
+    evaluator = evaluator_for(chosen, cards := int(cards), ace_low)
     tallies = Workers(threads, progress).map(
         lambda shape: _census.count_shape(evaluator.tables, shape), _shapes(cards), "counting"
     )

@@ -19,7 +19,7 @@ def design_document(design: Design, written: str | None, pick: int) -> Document:
     else:
         blocks.append(Text(f"Nothing within the limits returns {target}.", "warning"))
     if design.nearest:
-        blocks += [Heading("The nearest returns that can be reached"), *_candidates(design.nearest)]
+        blocks += [Heading("The nearest returns within the limits"), *_candidates(design.nearest)]
     blocks += [Text(note, "note") for note in design._notes]
     if written:
         blocks.append(Text(f"Number {pick} is written to {written}." if design.paytables else "No file is written."))

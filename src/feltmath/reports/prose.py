@@ -64,7 +64,9 @@ def _main(wager: AntePlay) -> Iterator[str]:
         f"paid {paid} on the Play wager. The worse one loses both. Equal hands push."
     )
     if wager.ante_bonus:
-        bonuses = _listed([f"{row} {pay_text(pay)}" for row, pay in wager.ante_bonus.items()])
+        bonuses = _listed(
+            [f"{hand} {pay_text(wager.bonus(hand))}" for hand in wager.max_play if wager.bonus(hand)] or ["none"]
+        )
         yield f"A player who plays is also paid a bonus on the ante, win or lose: {bonuses}."
 
 

@@ -14,7 +14,8 @@ from feltmath.reports.return_table import basis, return_table, title_of, unit_of
 from feltmath.reports.strategy import strategy_blocks
 from feltmath.rules.cards import SUITS
 from feltmath.rules.load import changed
-from feltmath.rules.model import DEFAULT, AntePlay, Game, Progressive, Wager
+from feltmath.rules.model import AntePlay, Game, Progressive, Wager
+from feltmath.rules.rankings import DEFAULT
 from feltmath.rules.readings import Reading, readings_for
 from feltmath.wagers.analysis import Pricer
 from feltmath.wagers.progressive import ProgressiveResult, long_run_of
@@ -41,10 +42,12 @@ def rules(game: Game, results: Results) -> Iterator[Block]:
 
 def _side_by_side(wager: Wager, results: Results) -> Table:
     tables = [wager.paytables[result.paytable] for result in results]
-    named = [row for row in [*wager.ranking.possible(wager.cards), DEFAULT] if any(row in table for table in tables)]
+    named = [row for row in wager.ranking.possible(wager.cards) if any(row in table for table in tables)]
+    if isinstance(wager, AntePlay):
+        named = list(wager.max_play) if named else [DEFAULT]
     rows: list[list[Cell]] = []
     for row in named:
-        label = row if row != DEFAULT else "any other win" if len(named) > 1 else "any win"
+        label = "any win" if row == DEFAULT else row
         by_suit = isinstance(wager, Progressive) and any(None not in table[row] for table in tables if row in table)
         for suit in reversed(SUITS) if by_suit else [None]:
             rows.append([label + f" in {suit}" * by_suit, *(_pay(wager, table, row, suit) for table in tables)])

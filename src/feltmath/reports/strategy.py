@@ -66,8 +66,9 @@ def _chart(chart: DependsChart, plan: Plan) -> Iterator[Block]:
         f"that play (or play the size shown): there {rest} decide, and the hand command gives the answer."
     )
     rows = []
-    for marks, run in groupby(chart.rows, key=lambda row: [_mark(shares) for shares in row[1]]):
-        hands = [hand for hand, _ in run]
+    marked = [(hand, run, [*map(_mark, shares)]) for (hand, shares), run in zip(chart.rows, chart.runs, strict=True)]
+    for (_, marks), alike in groupby(marked, key=lambda row: row[1:]):
+        hands = [hand for hand, _, _ in alike]
         rows.append([hands[0] if len(hands) == 1 else f"{hands[-1]} to {hands[0]}", *marks])
     yield Table(["Hand", *chart.columns], rows, grid=True)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational
+from numbers import Rational, Real
 
 from feltmath.errors import RuleError, quoted
 
@@ -21,7 +21,7 @@ def _tidied(text: str) -> str:
 
 def read_number(value: object) -> Fraction:
     """A number that is not negative."""
-    if isinstance(value, float):
+    if isinstance(value, Real) and not isinstance(value, Rational):
         value = Decimal(repr(float(value)))
     if isinstance(value, str) and len(value) < 100 and (parts := _NUMBER.fullmatch(_tidied(value))):
         sign, whole, decimals, divisor = parts.groups("")

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from feltmath.rules.amounts import read_positive, spell, stored
-from feltmath.rules.model import DEFAULT, AntePlay
-from feltmath.rules.rankings import Ranking
+from feltmath.rules.model import AntePlay
+from feltmath.rules.rankings import DEFAULT, Ranking
 from feltmath.rules.section import Section, whole_number
 from feltmath.rules.strategies import read_strategies
 from feltmath.rules.thresholds import read_threshold
@@ -25,6 +25,10 @@ def read_ante_play(section: Section, cards: int) -> AntePlay:
         for row, pay in pays.items():
             if pay < 0:
                 raise table.error("pays back less than the wager, on a win", row)
+        if pays.get(DEFAULT, 1) != 1 and DEFAULT not in (
+            ranking.row_for(hand, pays) for hand in ranking.possible(cards)
+        ):
+            raise table.error("is never paid, because every hand has a row", DEFAULT)
         return pays
 
     qualifier = section.take("dealer_qualifies", lambda text: read_threshold(text, ranking, cards))

@@ -12,8 +12,8 @@ from typing import Any
 
 from feltmath.errors import FeltmathError, RuleError, quoted, unknown
 from feltmath.files import MEGABYTE, read_text
-from feltmath.rules.model import DEFAULT, FORMAT, Key
-from feltmath.rules.rankings import category_named, squashed
+from feltmath.rules.model import FORMAT, Key
+from feltmath.rules.rankings import DEFAULT, category_named, squashed
 from feltmath.rules.section import dotted
 
 GAMES = Path(__file__).parent.parent / "games"

@@ -8,11 +8,10 @@ from fractions import Fraction
 from typing import Any
 
 from feltmath.errors import OptionError, unknown
-from feltmath.rules.rankings import Ranking
+from feltmath.rules.rankings import DEFAULT, Ranking
 from feltmath.rules.thresholds import Threshold
 
 FORMAT = 1
-DEFAULT = "default"
 HOUSE = "house"
 
 Pays = Mapping[str, Fraction]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal
 
 from feltmath.errors import OptionError, unknown
@@ -11,6 +12,7 @@ from feltmath.errors import OptionError, unknown
 FEWEST_CARDS = 3
 MOST_CARDS = 7
 CATEGORY_SHIFT = 28
+DEFAULT = "default"
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,9 @@ class Ranking:
         return [each.name for each in reversed(self.categories) if shortest <= sum(each.sets) <= cards]
 
     def row_for(self, name: str, rows: Container[str]) -> str | None:
-        """The best of `rows` that every hand of a category satisfies."""
-        return next((row for row in (name, *self.category(name).also, self.categories[0].name) if row in rows), None)
+        """The best of `rows` that every hand of a category satisfies. A default stands in for the lowest row."""
+        satisfied = [row for row in (name, *self.category(name).also) if row != self.categories[0].name or row == name]
+        return next((row for row in (*satisfied, DEFAULT, self.categories[0].name) if row in rows), None)
 
     def has_one_suit(self, name: str, cards: int) -> bool:
         """Whether a hand of this category holds it in exactly one suit."""
@@ -167,7 +170,7 @@ def ranking_named(name: str, ace_low: bool = True) -> Ranking:
 
 
 def check_size(ranking: Ranking, cards: int) -> None:
-    if type(cards) is not int or cards not in ranking.cards:
+    if not isinstance(cards, Integral) or cards not in ranking.cards:
         fewest, most = ranking.cards[0], ranking.cards[-1]
         sizes = f"{fewest} to {most}" if fewest < most else str(most)
         raise OptionError(f"the {ranking.name} ranking takes {sizes} cards, not {cards!r}")

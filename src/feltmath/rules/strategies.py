@@ -58,7 +58,9 @@ def _read_faces(value: object) -> frozenset[int]:
     for part in re.split(r"[\s,]+", re.sub(r"\s*\.\.\s*", "..", str(value).strip().upper())):
         if not (span := re.fullmatch(rf"({_FACE})(?:\.\.({_FACE}))?", part)):
             raise RuleError(f'expected ranks such as "A K" or "2..Q", not {quoted(value)}')
-        low, high = sorted((face_of(span[1]), face_of(span[2] or span[1])))
+        low, high = face_of(span[1]), face_of(span[2] or span[1])
+        if low > high:
+            raise RuleError(f"{quoted(part)} runs downwards; a range goes from low to high, and the ace is high")
         faces.update(range(low, high + 1))
     return frozenset(faces)
 

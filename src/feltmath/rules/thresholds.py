@@ -58,8 +58,8 @@ def read_threshold(text: object, ranking: Ranking, cards: int) -> Threshold:
     faces = _read_faces([word for word in rest if word not in fillers])
     if faces is None or not (name or faces) or (ranking.by_length and not name and "high" in rest):
         raise unreadable
-    if not name and len(faces) == 1 and any(word.endswith("s") for word in rest):
-        faces *= 2  # "jacks or better"
+    if not name and not ranking.by_length and any(word.endswith("s") for word in rest):
+        faces *= 2  # "jacks or better", "aces and kings"
     name = name or _category_from(faces, ranking)
     if name not in ranking.possible(cards) or (leading := _leading(faces, ranking, ranking.category(name))) is None:
         raise RuleError(f"{quoted(text)} cannot occur in a {cards}-card hand under the {ranking.name} ranking")
@@ -73,11 +73,10 @@ def _take_category(words: list[str], ranking: Ranking) -> tuple[str | None, list
         if words[1:2] == ["card"] and words[0].isdecimal():
             return f"{words[0]}-card flush", words[2:]
         return None, words
-    own = {category.name for category in ranking.categories}
     for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True):
         wanted = words_in(spelling)
         for start in range(len(words)):
-            if CATEGORY_NAMES[spelling] in own and words[start : start + len(wanted)] == wanted:
+            if words[start : start + len(wanted)] == wanted:
                 return CATEGORY_NAMES[spelling], words[:start] + words[start + len(wanted) :]
     return None, words
 

@@ -48,9 +48,9 @@ class ProgressiveResult(Result):
 
     @property
     def top_award_odds(self) -> Fraction:
-        """By the best hand's meter or amount, so that the odds do not change as the meters move."""
+        """Of the prize that is largest with the meters at their mean levels, so that it does not move with them."""
         lines = [line for line in self._table.lines if line.count]
-        awards = [self._table.award(line.prize, self._table.seeds) for line in lines]
+        awards = [self._table.award(line.prize, self._mean_levels) for line in lines]
         top = lines[awards.index(max(awards))].prize
         return 1 / sum((line.chance for line in lines if line.prize == top), ZERO)
 
@@ -92,7 +92,7 @@ class ProgressiveResult(Result):
             return ZERO
         return self.long_run_return - self._dollar_paid["rounding"] - self._plain_return
 
-    @property
+    @cached_property
     def _mean_levels(self) -> Levels:
         return {meter: nearest(run.mean_level) for meter, run in self._runs.items()}
 

@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from feltmath.counting.arrays import Hands, cards_in
+from feltmath.counting.arrays import Hands, cards_in, relabelled
 from feltmath.counting.showdown import STATES, Showdown
 from feltmath.errors import OptionError, RuleError, quoted, unknown
 from feltmath.rules.amounts import read_number, spell
@@ -21,6 +21,7 @@ from feltmath.wagers.decisions import DEPENDS, Choices, Decisions, Strategy, dea
 from feltmath.wagers.optimal import Optimal
 
 MOST_SIZES = 100
+HANDS_ASKED_AGAIN = 2000
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,14 @@ class ByFunction:
         if (choices == DEPENDS).any():
             seen = showdown.situations(np.flatnonzero(choices == DEPENDS) + span.start)
             rest = seen.weights, showdown.outcomes(seen.hands, seen.upcards), choose(seen.hands, seen.upcards)
+            some = np.random.default_rng(0).permutation(len(seen.hands))[:HANDS_ASKED_AGAIN]
+            for order in ([1, 2, 3, 0], [2, 3, 0, 1], [3, 0, 1, 2], [0, 1, 3, 2]):
+                if (
+                    choose(relabelled(seen.hands[some], order), relabelled(seen.upcards[some], order)) != rest[2][some]
+                ).any():
+                    raise OptionError(
+                        f"strategy {self.name!r} must treat the four suits alike, and answer the same each time"
+                    )
         actions = [action_of(terms, size) for size in sizes]
         return Decisions(actions, choices, deals_by_action(showdown, span, choices, len(actions), rest), choose)
 

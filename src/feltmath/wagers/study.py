@@ -41,6 +41,7 @@ class DependsChart:
     decided_by: str
     columns: list[str]
     rows: list[tuple[str, list[Shares]]]  # strongest hand first; no shares where nothing can occur
+    runs: list[int]  # the same number for rows whose hands follow one another with no hand between
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,9 @@ def _chart(plan: Plan, places: Counts) -> DependsChart:
             {names[n]: Fraction(count, sum(square)) for n, count in enumerate(square) if count} for square in squares
         ]
         lines.append((name_at(plan, place), shares))
-    return DependsChart(decided_by, [labels[column] for column in used], lines[::-1])
+    return DependsChart(
+        decided_by, [labels[column] for column in used], lines[::-1], (places - np.arange(len(places))).tolist()[::-1]
+    )
 
 
 def _features(plan: Plan, seen: Situations) -> Iterator[tuple[str, list[str], Counts]]:

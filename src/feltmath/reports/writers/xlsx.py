@@ -74,7 +74,7 @@ class _Writer:
         self.row += 1
 
     def _start_tab(self, wanted: str) -> None:
-        name = re.sub(r"[\[\]:*?/\\'{}]", "_", wanted)[:31]
+        name = re.sub(r"[^\w -]", "_", wanted)[:31]
         if name.casefold() in ["history", *(sheet.name.casefold() for sheet in self.workbook.worksheets())]:
             name = f"{name[:25]} ({len(self.workbook.worksheets())})"
         self.sheet, self.row = self.workbook.add_worksheet(name), 0

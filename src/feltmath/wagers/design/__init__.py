@@ -43,6 +43,8 @@ def design(
         raise OptionError(f"target: the ends cross: {spell_rate(low)} is above {spell_rate(high)}")
     if type(limit) is not int or not 1 <= limit <= MOST_LISTED:
         raise OptionError(f"limit must be a whole number from 1 to {MOST_LISTED:,}, not {limit!r}")
+    if not isinstance(fix or {}, Mapping) or not isinstance(bounds or {}, Mapping):
+        raise OptionError("fix and bounds are dicts by row; fix a row to None to hold its present pay")
     variance = None if max_deviation is None else read_option("max_deviation", read_positive, max_deviation) ** 2
     brief = Brief(pricer, table, low, high, fix or {}, bounds or {}, variance, step, limit)
     if isinstance(chosen, Progressive):

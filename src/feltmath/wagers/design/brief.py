@@ -16,6 +16,8 @@ from feltmath.wagers.record import Record
 from feltmath.wagers.results import Result
 from feltmath.wagers.volatility import typical
 
+FINER = "The target lies between values that were tried. To try finer ones, give --bound and a smaller --step."
+
 
 @dataclass(frozen=True)
 class Candidate:

@@ -7,8 +7,8 @@ from math import ceil, floor
 
 from feltmath.errors import OptionError, quoted, unknown
 from feltmath.rules.amounts import read_pay, spell
-from feltmath.rules.model import DEFAULT, AntePlay, SideBet
-from feltmath.rules.rankings import category_named, squashed
+from feltmath.rules.model import AntePlay, SideBet
+from feltmath.rules.rankings import DEFAULT, category_named, squashed
 from feltmath.wagers.actions import cap_in_units, capped, terms_for
 from feltmath.wagers.analysis import Amount, Pricer, read_option
 from feltmath.wagers.design.search import Option
@@ -57,6 +57,11 @@ class Ladders:
         self.wager, self.stake, pays = wager, pricer.options.stake, dict(wager.paytables[paytable])
         if isinstance(wager, AntePlay):
             pays = {row: wager.pay(pays, row) for row in named if row != DEFAULT} | pays
+            below = DEFAULT
+            for hand in reversed(list(wager.max_play)):
+                # Rows can be kept in order only if each covers an unbroken run of hands.
+                if hand in pays or wager.pay_row(pays, hand) != below:
+                    pays[hand], below = wager.pay(wager.paytables[paytable], hand), hand
             self.plan, self.strategy = pricer.plan(paytable), strategy_for(wager, pricer.options.strategy)
             self.rows_of = {hand: wager.pay_row(pays, hand) for hand in wager.max_play}
             pays = {DEFAULT: Fraction(1)} | pays if DEFAULT in self.rows_of.values() else pays

@@ -10,7 +10,7 @@ from feltmath.rules.load import changed
 from feltmath.rules.model import Progressive
 from feltmath.rules.section import dotted
 from feltmath.wagers.analysis import read_option
-from feltmath.wagers.design.brief import Brief, Candidate, Design
+from feltmath.wagers.design.brief import FINER, Brief, Candidate, Design
 from feltmath.wagers.design.ladders import HEADROOM, ROUND_NUMBERS, multiples, span_ends
 from feltmath.wagers.progressive import long_run_of
 from feltmath.wagers.volatility import typical
@@ -57,6 +57,7 @@ def design_meter(brief: Brief, wager: Progressive, vary: str) -> Design:
                 round((long_run_of(raised) - long_run_of(present)) * 10**20), 10**20
             )
     notes = ["Returns are long-run returns, and deviations are with the meters at their mean levels."]
+    notes += [FINER] * (len(nearest) == 2)
     return Design(found, nearest, sensitivity, present, (brief.low, brief.high), notes)
 
 
@@ -67,6 +68,10 @@ def _settings(brief: Brief, setting: str, now: Fraction) -> set[Fraction]:
             raise OptionError(unknown("bound", name, [setting]))
     widest = (0, 1) if setting == "increment" else (0, HEADROOM**2 * max(now, Fraction(1000)))
     low, high = (read_option(setting, read, end) for end in span_ends(setting, brief.bounds.get(setting, widest)))
-    step = read_option("step", read, brief.step) if brief.step else INCREMENT_STEP * (setting == "increment")
+    if low > high:
+        raise OptionError(f"{setting}: the bounds cross")
+    step = INCREMENT_STEP * (setting == "increment") if brief.step is None else read_option("step", read, brief.step)
+    if brief.step is not None and not step:
+        raise OptionError("step: must be above 0")
     values = multiples(step, low, high, setting) if step else [Fraction(0), *ROUND_NUMBERS]
     return {value for value in [now, *values] if low <= value <= high}

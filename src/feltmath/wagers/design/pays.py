@@ -7,7 +7,7 @@ from feltmath.rules.amounts import read_positive, stored
 from feltmath.rules.load import changed
 from feltmath.rules.model import AntePlay, SideBet
 from feltmath.wagers.analysis import read_option
-from feltmath.wagers.design.brief import Brief, Candidate, Design
+from feltmath.wagers.design.brief import FINER, Brief, Candidate, Design
 from feltmath.wagers.design.ladders import Ladders, row_named, span_ends
 from feltmath.wagers.design.search import Choice, Search, TooLarge
 
@@ -54,6 +54,7 @@ def design_pays(brief: Brief, wager: AntePlay | SideBet, in_order: bool) -> Desi
         row: ladders.option(row, pay + 1).value - ladders.option(row, pay).value
         for row, pay in reversed(ladders.present.items())
     }
+    notes += [FINER] * (bool(nearest) and all(nearest))
     present = brief.pricer.result(wager, brief.paytable)
     closest = [candidate(choice) for choice in nearest if choice]
     return Design([*map(candidate, found)], closest, sensitivity, present, (brief.low, brief.high), notes)
