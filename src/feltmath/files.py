@@ -8,7 +8,7 @@ from pathlib import Path
 from feltmath.errors import FileError
 
 MEGABYTE = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 
 
 def check_size(path: Path, most_bytes: int) -> None:
@@ -32,11 +32,9 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 def encoding_of(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1000, preemptive_behaviour=False)
-    # Text that decodes as UTF-8 is UTF-8; the library would rather guess by how a language looks.
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    for encoding in ("utf_16_le",) * (b"\0" in data and "utf_16" not in fitting) + tuple(ENCODINGS):
-        if encoding in fitting:
+    # The first that decodes it wins. Left to choose, the library guesses by how a language looks.
+    for encoding in ENCODINGS:
+        if from_bytes(data, cp_isolation=[encoding], threshold=1000, preemptive_behaviour=False):
             return "utf_8_sig" if encoding == "utf_8" else encoding
     raise FileError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252")
 

@@ -67,7 +67,7 @@ def assert_settlement_matches(
 ) -> None:
     """Feeds deals to `settle`, which returns the net result per unit of the initial wager.
 
-    First come the rare hands, the ties and both sides of the qualifier, then `deals` shuffled deals.
+    First come the rare hands, the ties, the near ties and both sides of the qualifier, then `deals` shuffled deals.
     By default it tests the game's first wager under its first paytable.
     """
     __tracebackhide__ = True
@@ -132,7 +132,8 @@ def _deals(pricer: Pricer, wager: Wager, shuffled: int, seed: int) -> Iterator[t
     bars = [wager.qualifier.strength] if isinstance(wager, AntePlay) else []
     sampler = Sampler(evaluator_for(wager.ranking, wager.cards, wager.ace_low), seed, bars)
     pairs: list[tuple[Cards, Cards]] = []
-    for mine, theirs in product(sampler.landmarks, sampler.landmarks if bars else range(16)):
+    close = [*sampler.near_ties, *(pair[::-1] for pair in sampler.near_ties)] if bars else []
+    for mine, theirs in [*product(sampler.landmarks, sampler.landmarks if bars else range(16)), *close]:
         held = sampler.hand(mine) or ()
         # A bet on shared cards deals its last cards to the dealer.
         rest = sampler.hand(theirs, held) if bars else held[cards:] + sampler.shuffled(2 * cards - len(held), held)

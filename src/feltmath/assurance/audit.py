@@ -135,7 +135,7 @@ def _seeded_hands(wager: AntePlay, showdown: Showdown, seed: int) -> Iterator[tu
     wanted = min(MOST_HANDS_DEALT, DEALER_HANDS_DEALT // showdown.dealer_hands)
     by_category = {
         wager.ranking.category_of(each): each
-        for each in sampler.random.sample([*sampler.landmarks], len(sampler.landmarks))
+        for each in sampler.random.sample(sampler.landmarks, len(sampler.landmarks))
     }
     strengths = list(dict.fromkeys([showdown.qualifier, *by_category.values(), *sampler.landmarks]))[: wanted * 3 // 4]
     for hand in [*map(sampler.hand, strengths), *[None] * (wanted - len(strengths))]:

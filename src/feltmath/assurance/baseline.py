@@ -95,6 +95,8 @@ def moved_rows(before: Record, after: Record) -> Iterator[str]:
 
 def moved_figures(before: Record, after: Record) -> Iterator[tuple[str, Any, Any]]:
     """Each figure outside the rows that `before` has and that is now otherwise. New keys are no difference."""
+    if "strategy" in before and ("cap" in before) != ("cap" in after):  # a whole result, in which no cap means none
+        yield "cap", before.get("cap", "absent"), "set" if "cap" in after else "absent"
     new = dict(_leaves(after))
     for key, was in _leaves(before):
         if key[0] in after and key[0] not in ("rows", "wager", "paytable") and not PROSE & set(key):

@@ -4,18 +4,17 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from feltmath.assurance.bands import Band, return_band
 from feltmath.assurance.submitted.columns import read_roles
-from feltmath.assurance.submitted.labels import meaning_of
-from feltmath.assurance.submitted.logs import read_log
-from feltmath.assurance.submitted.matching import Claim, Match, Piece, Unmatched, match_rows, pieces_of, read_mapping
+from feltmath.assurance.submitted.logs import Log, read_log
+from feltmath.assurance.submitted.matching import Claim, Unmatched, read_mapping
+from feltmath.assurance.submitted.rounds import Sorted, sort_rounds
 from feltmath.assurance.verdict import Verdict, read_confidence
-from feltmath.rules.amounts import spell
 from feltmath.rules.load import GameSource
-from feltmath.rules.rankings import squashed
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.analysis import Amount, Pricer, pricer_for
 from feltmath.wagers.progressive import ProgressiveResult
@@ -43,6 +42,7 @@ class Monitoring(Verdict):
     _observed: float | None  # the return, where the log gives one
     _band: Band
     _mispaid: list[str]
+    _unread: list[str]
 
     @property
     def differences(self) -> list[str]:
@@ -65,18 +65,9 @@ class Monitoring(Verdict):
             "observed_return": self._observed,
             "exact_return": float(self._result.return_to_player),
             "band": None if self._observed is None else vars(self._band),
+            "columns_not_read": self._unread,
             "outcomes": [vars(each) | {"observed": str(each.observed)} for each in self._frequencies],
         }
-
-
-@dataclass(frozen=True)
-class _Sorted:
-    """A log's rounds, sorted into one table's outcomes."""
-
-    result: Result
-    groups: list[tuple[Match, int]]
-    mispaid: list[str]
-    misfit: tuple[int, ...]  # the least is the table that the log is about
 
 
 def monitor(
@@ -100,68 +91,41 @@ def monitor(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
     alarm = (1 - (level := read_confidence(confidence))) / 2
-    table, log = read_log(Path(file), read_roles(columns), decimal)
-    rounds = {claim: count for claim, (_, count) in log.items()}
-    mapping = read_mapping(labels, [claim.label for claim in rounds])
+    log = read_log(Path(file), read_roles(columns), decimal)
+    best = _best_fit(pricer, log, read_mapping(labels, [claim.label for claim in log.rounds]))
+    played = sum(count for _, count in log.rounds.values())
+    return Monitoring(
+        pricer.game.name,
+        best.result,
+        level,
+        played,
+        _frequencies(best, played, alarm),
+        _observed_return(best, played),
+        return_band(best.result, played, 1 - alarm),
+        best.mispaid,
+        log.unread,
+    )
+
+
+def _best_fit(pricer: Pricer, log: Log, mapping: Mapping[str, str]) -> Sorted:
     candidates, failures = [], []
-    for each in pricer.analysis().results:
+    for result, stake in product(pricer.analysis().results, range(1 + log.may_include_stake)):
+        rounds = {
+            Claim(claim.label, None if claim.net is None else claim.net - stake): count
+            for claim, (_, count) in log.rounds.items()
+        }
         try:
-            candidates.append(_sort(pricer, each, rounds, mapping))
+            candidates.append(sort_rounds(pricer, result, rounds, mapping))
         except Unmatched as failure:
             failures.append(failure)
     if not candidates:
         furthest = max(failures, key=lambda failure: failure.claim)
-        raise table.error(
-            list(log.values())[furthest.claim][0], f'{furthest.reason}; say what it is with --map "LABEL=OUTCOME"'
-        )
-    best, played = min(candidates, key=lambda each: each.misfit), sum(rounds.values())
-    band = return_band(best.result, played, 1 - alarm)
-    frequencies = _frequencies(best, played, alarm)
-    return Monitoring(
-        pricer.game.name, best.result, level, played, frequencies, _observed_return(best, played), band, best.mispaid
-    )
+        entry, _ = list(log.rounds.values())[furthest.claim]
+        raise log.table.error(entry, f'{furthest.reason}; say what it is with --map "LABEL=OUTCOME"')
+    return min(candidates, key=lambda each: each.misfit)
 
 
-def _sort(pricer: Pricer, result: Result, rounds: Mapping[Claim, int], mapping: Mapping[str, str]) -> _Sorted:
-    pieces = pieces_of(pricer, result)
-    is_progressive = isinstance(result, ProgressiveResult)  # whose pays move with the meters
-    # Spellings of one outcome are put together first, or they would seem to overlap.
-    alike: dict[tuple[Piece, ...], list[tuple[int, Claim]]] = {}
-    mispaid = []
-    for n, claim in enumerate(rounds):
-        try:
-            meant = match_rows([claim], result, pieces, mapping)[0].pieces
-        except Unmatched as failure:
-            if claim.label or is_progressive:
-                raise Unmatched(n, failure.reason) from None
-            meant = ()
-        nets = sorted({piece.row.net for piece in meant})
-        if rounds[claim] and (not meant or (claim.net not in (None, *nets) and not is_progressive)):
-            paid = "" if claim.net is None else f" paid {spell(claim.net)}"
-            should = f"the table pays {' or '.join(map(spell, nets))}" if meant else "the table has no such outcome"
-            mispaid.append(f"{rounds[claim]:,} rounds{f' of {claim.label!r}' * bool(claim.label)}{paid}; {should}")
-        if meant:
-            alike.setdefault(meant, []).append((n, claim))
-    firsts = [claims[0] for claims in alike.values()]
-    try:
-        matches = match_rows([claim for _, claim in firsts], result, pieces, mapping)
-    except Unmatched as failure:
-        raise Unmatched(firsts[failure.claim][0], failure.reason) from None
-    groups = [
-        (match, sum(rounds[claim] for _, claim in claims))
-        for match, claims in zip(matches, alike.values(), strict=True)
-    ]
-    seen = {piece for match in matches for piece in match.pieces}
-    unseen = [tuple(piece for piece in pieces if piece.row is row and piece not in seen) for row in result.rows]
-    groups += [(Match(rest, "absent"), 0) for rest in unseen if sum(piece.count for piece in rest)]
-    names = {squashed(row.outcome) for row in result.rows}
-    unknown = sum(not meaning_of(claim.label, result._rules.ranking).says_something for claim in rounds)
-    own_words = sum(squashed(claim.label) in names for claim in rounds)
-    absent = 4 * sum(piece.count for rest in unseen for piece in rest) // result.total
-    return _Sorted(result, groups, mispaid, (len(mispaid), -own_words, unknown, absent))
-
-
-def _observed_return(log: _Sorted, rounds: int) -> float | None:
+def _observed_return(log: Sorted, rounds: int) -> float | None:
     """None where the log cannot give it: a progressive's awards move, and a merged row hides its pays."""
     won = Fraction(0)
     for match, count in log.groups:
@@ -172,7 +136,7 @@ def _observed_return(log: _Sorted, rounds: int) -> float | None:
     return float(1 + won / rounds)
 
 
-def _frequencies(log: _Sorted, rounds: int, alarm: float) -> list[Frequency]:
+def _frequencies(log: Sorted, rounds: int, alarm: float) -> list[Frequency]:
     """An exact two-sided binomial test for each outcome, with the alarm rate shared among them (Bonferroni)."""
     from scipy.stats import binom
 

@@ -1,9 +1,9 @@
 """Seeded hands, with the rare and the borderline ones that a shuffle would hardly ever give."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import groupby, pairwise
 from random import Random
-
-import numpy as np
 
 from feltmath.counting.arrays import cards_in
 from feltmath.counting.census import suit_classes
@@ -11,36 +11,46 @@ from feltmath.counting.evaluator import Evaluator
 from feltmath.rules.cards import DECK, SUITS
 
 HANDS_KEPT = 50
+NEAR_TIES = 4
 
 Cards = tuple[int, ...]
 
 
 class Sampler:
     def __init__(self, evaluator: Evaluator, seed: int, bars: Iterable[int] = ()) -> None:
-        """`landmarks` gets both ends and a random middle of every category, and both sides of each bar."""
-        self.random, self.cards = Random(int(seed)), evaluator.cards
-        rising = evaluator.every_strength
-        wanted = set()
-        for category in evaluator.ranking.possible(evaluator.cards):
-            own = [each for each in rising.tolist() if evaluator.ranking.category_of(each) == category]
-            wanted |= {own[0], own[-1], self.random.choice(own)} if own else set()
-        for bar in bars:
-            place = int(np.searchsorted(rising, bar))
-            wanted |= set(rising[max(0, place - 1) : place + 1].tolist())
-        classes = {strength: suit_classes(evaluator, strength, strength)[0].tolist() for strength in sorted(wanted)}
-        self.landmarks = {
-            strength: self.random.sample(hands, min(len(hands), HANDS_KEPT))
-            for strength, hands in classes.items()
-            if hands
-        }
+        """`landmarks` are both ends and a random middle of every category, and both sides of each bar.
+
+        `near_ties` are neighbouring strengths: for each category, some that are told apart by each of its ranks.
+        """
+        self.random, rising = Random(int(seed)), evaluator.every_strength.tolist()
+        self.near_ties: list[tuple[int, int]] = []
+        self._hands: dict[int, list[int]] = {}
+        marks = {each for bar in bars for each in rising[max(0, bisect_left(rising, bar) - 1) :][:2]}
+        for _, run in groupby(rising, key=evaluator.ranking.category_of):
+            own = list(run)
+            marks |= {own[0], own[-1], self.random.choice(own)}
+            by_rank: dict[int, list[tuple[int, int]]] = {}
+            for weaker, stronger in pairwise(own):
+                by_rank.setdefault(((weaker ^ stronger).bit_length() - 1) // 4, []).append((weaker, stronger))
+            close = [
+                pair for pairs in by_rank.values() for pair in self.random.sample(pairs, min(len(pairs), NEAR_TIES))
+            ]
+            self._keep_hands(evaluator, sorted(marks.intersection(own).union(*close)))
+            self.near_ties += close
+        self.landmarks = sorted(marks.intersection(self._hands))
+
+    def _keep_hands(self, evaluator: Evaluator, wanted: list[int]) -> None:
+        hands, _ = suit_classes(evaluator, wanted[0], wanted[-1])
+        strengths = evaluator.strengths(hands)
+        for strength in wanted:
+            if len(own := hands[strengths == strength]):
+                self._hands[strength] = own[self.random.sample(range(len(own)), min(len(own), HANDS_KEPT))].tolist()
 
     def hand(self, strength: int, avoiding: Cards = ()) -> Cards | None:
-        """One of a landmark's hands in random suits, or None if none turns up that avoids the given cards."""
+        """A hand of a chosen strength, in random suits, or None if none turns up that avoids the given cards."""
         for _ in range(HANDS_KEPT):
             suits = self.random.sample(range(len(SUITS)), len(SUITS))
-            cards = [
-                card - card % 4 + suits[card % 4] for card in cards_in(self.random.choice(self.landmarks[strength]))
-            ]
+            cards = [card - card % 4 + suits[card % 4] for card in cards_in(self.random.choice(self._hands[strength]))]
             if not set(cards) & set(avoiding):
                 return tuple(self.random.sample(cards, len(cards)))
         return None

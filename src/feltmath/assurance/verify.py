@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from feltmath.assurance.submitted.columns import read_roles
-from feltmath.assurance.submitted.comparison import Comparison, NoFrequencies
+from feltmath.assurance.submitted.comparison import Comparison
 from feltmath.assurance.submitted.diagnosis import verify_table
 from feltmath.assurance.submitted.matching import read_mapping
 from feltmath.assurance.submitted.numerals import MARKS
-from feltmath.assurance.submitted.sources import grid_tables, json_tables, likeness_of
+from feltmath.assurance.submitted.sources import grid_tables, is_return_table, json_tables, summary_figures
 from feltmath.assurance.verdict import Verdict
 from feltmath.errors import FileError, OptionError
 from feltmath.rules.load import GameSource
@@ -25,11 +25,12 @@ from feltmath.wagers.strategies import StrategyFunction
 class Verification(Verdict):
     _game: str
     _comparisons: list[Comparison]
+    _summary_faults: list[str]
     _skipped: list[str]
 
     @property
     def differences(self) -> list[str]:
-        return [text for each in self._comparisons for text in each.differences]
+        return [text for each in self._comparisons for text in each.differences] + self._summary_faults
 
     def _details(self) -> Record:
         tables = [
@@ -80,35 +81,23 @@ def verify(
     if decimal not in (None, *MARKS):
         raise OptionError('decimal is "." or ","')
     path, roles = Path(file), read_roles(columns)
-    sources = list(
-        json_tables(path, pricer.game) if path.suffix.lower() == ".json" else grid_tables(path, sheet, pricer.game)
-    )
-    for source in sources:
-        source.table.settle_columns(roles)
+    is_json = path.suffix.lower() == ".json"
+    sources = list(json_tables(path) if is_json else grid_tables(path, sheet, pricer.game, roles))
     mapping = read_mapping(labels, [source.table.label(entry) for source in sources for entry in source.table.entries])
-    comparisons, skipped, failures = [], [], []
-    for source in sources:
-        where = (
-            f"the table at row {source.table.entries[0].number} of {source.table.place.replace(str(path), path.name)}"
-        )
-        likeness = likeness_of(source.table)
-        if len(sources) > 1 and not likeness:
-            skipped.append(f"{where}: not a return table")
-        elif len(sources) > 1 and not source.may_be(pricer.options.wager, pricer.options.paytable):
-            skipped.append(f"{where}: titled as another wager or paytable")
-        else:
-            try:
-                source.table.settle_marks(decimal)
-                comparisons.append(verify_table(pricer, source, mapping))
-            except FileError as error:
-                if likeness == "sure" and not isinstance(error, NoFrequencies):
-                    raise
-                failures.append(error)
-                skipped.append(f"{where}: not read as a return table")
-    if not comparisons:
-        raise (
-            failures[0]
-            if failures
-            else FileError(f"{path}: no return table found; it needs a header and a row for each outcome")
-        )
-    return Verification(pricer.game.name, comparisons, skipped)
+    proper = [source for source in sources if is_return_table(source.table)]
+    # With nothing that is plainly a return table, the largest is tried; it agrees or says why it cannot be read.
+    proper = proper or sorted(sources, key=lambda source: len(source.table.entries))[-1:]
+    chosen = [each for each in proper if len(proper) == 1 or each.may_be(wager, pricer.options.paytable)]
+    if not chosen:
+        raise FileError(f"{path}: no return table found{' for that wager and paytable' * bool(proper)}")
+    for source in chosen:
+        source.table.settle_marks(decimal)
+    comparisons = [verify_table(pricer, source, mapping) for source in chosen]
+    results = {(each.result.wager, each.result.paytable): each.result for each in comparisons}
+    skipped, faults = [], []
+    for table in (source.table for source in sources if not any(source is each for each in chosen)):
+        where = f"the table at row {table.entries[0].number} of {table.place.replace(str(path), path.name)}"
+        figures = [(results[key], stated) for key, stated in summary_figures(table) if key in results]
+        faults += [f"{table.place}: {fault}" for result, stated in figures if (fault := stated.fault(result))]
+        skipped.append(f"{where}, apart from its returns, edges, hit rates and deviations" if figures else where)
+    return Verification(pricer.game.name, comparisons, faults, skipped)

@@ -42,6 +42,7 @@ def verify_document(verdict: Verification) -> Document:
             *_listed("Likely cause", each.causes or ["none found"] * bool(each.differences)),
             *_listed("Not checked", each.not_checked),
         ]
+    blocks += _listed("Differences in its summary", verdict._summary_faults)
     blocks += _listed("Not checked in the rest of the file", verdict._skipped)
     return Document(f"{verdict._game}: the submission {'agrees' if verdict.holds else 'differs'}", blocks)
 
@@ -129,5 +130,8 @@ def monitor_document(verdict: Monitoring) -> Document:
         Table(["Outcome", "Observed", "Expected", "p-value", "Verdict"], rows),
         Text(returned),
         *_listed("Differences", verdict.differences),
+        *[Text("A pay is read for one round, per unit wagered, unless a column gives the stake.")]
+        * bool(verdict._mispaid),
+        *_listed("Columns not read", verdict._unread),
     ]
     return Document(f"{verdict._game}: the play {'fits' if verdict.holds else 'does not fit'} theory", blocks)

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from feltmath.errors import OptionError, unknown
 from feltmath.rules.amounts import read_pay, stored
-from feltmath.rules.model import DEFAULT
-from feltmath.rules.rankings import RANKINGS, Ranking, check_size
+from feltmath.rules.rankings import DEFAULT, RANKINGS, Ranking, check_size
 from feltmath.rules.section import Section, one_of, read_name, read_switch
 
 Table = TypeVar("Table")

@@ -1,5 +1,6 @@
 """What a column holds, going by its title."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -17,21 +18,35 @@ LABEL, PAY, COUNT, PROBABILITY, ONE_IN, CONTRIBUTION = (
 STAKE, IGNORE = "stake", "ignore"
 FREQUENCIES = (COUNT, PROBABILITY, ONE_IN, CONTRIBUTION)
 ROLES = (LABEL, PAY, *FREQUENCIES, STAKE, IGNORE)
+MOST_WORDS = 7
 
-# The first entry with a word in the title decides. Where it gives several roles, the figures choose among them.
+# The first pattern found among a title's words decides. Where it gives several roles, the figures choose.
 _VOCABULARY = (
-    ("note notes comment comments remark remarks share id time timestamp date", ()),
-    ("return returns contribution contrib ev expectation rtp payback", (CONTRIBUTION,)),
-    ("cycle", (ONE_IN, COUNT)),
+    (r"expected (value|return)", (CONTRIBUTION,)),
+    (r"notes?|comments?|remarks?|share|variance|cumulative|squared?|expected|total (paid|won)", (IGNORE,)),
     (
-        "probability probabilities prob chance likelihood wahrscheinlichkeit probabilite probabilidad",
+        r"id|time|timestamp|date|seat|session|^(no|nr|row|line|round|game|deal|table|player|shoe)( no| number)?$",
+        (IGNORE,),
+    ),
+    (r"1 in", (ONE_IN,)),
+    (r"returns?|contribution|contrib|ev|expectation|rtp|payback", (CONTRIBUTION,)),
+    (r"cycle", (ONE_IN, COUNT)),
+    (
+        r"probability|probabilities|prob|chance|likelihood|wahrscheinlichkeit|probabilite|probabilidad",
         (PROBABILITY, ONE_IN),
     ),
-    ("pay pays paid payout payouts payoff net award prize profit auszahlung", (PAY,)),
-    ("combinations combos ways count counts permutations occurrences hits deals observed rounds times", (COUNT,)),
-    ("frequency freq", (COUNT, PROBABILITY, ONE_IN)),
-    ("odds", (PAY, ONE_IN)),
-    ("outcome hand event result description category", (LABEL,)),
+    (r"^(stake|bet|ante)( amount| size)?$|^wager amount$", (STAKE,)),
+    (r"pays?|paid|paytable|payouts?|payoff|net ?(win)?|award|prize|profit|winnings|pnl|auszahlung", (PAY,)),
+    (r"^(win|won|win amount|amount|p l|multiplier)$", (PAY,)),
+    (
+        r"combinations|combos|ways|counts?|permutations|occurrences|hits|deals|observed|actual|rounds|games|times",
+        (COUNT,),
+    ),
+    (r"^(hands|number|n|number of hands|anzahl|kombinationen)$", (COUNT,)),
+    (r"frequency|freq", (COUNT, PROBABILITY, ONE_IN)),
+    (r"odds against", (ONE_IN,)),
+    (r"odds", (PAY, ONE_IN)),
+    (r"outcome|hand|event|result|description|category", (LABEL,)),
 )
 
 
@@ -40,15 +55,8 @@ def roles_of(title: str, chosen: Mapping[str, str]) -> tuple[str, ...]:
     if squashed(title) in chosen:
         return (chosen[squashed(title)],)
     words = words_in("".join(c for c in unicodedata.normalize("NFKD", title) if not unicodedata.combining(c)))
-    if any(words[n : n + 2] == ["1", "in"] for n in range(len(words))):
-        return (ONE_IN,)
-    if words[:2] == ["expected", "value"]:
-        return (CONTRIBUTION,)
-    if words in (["stake"], ["bet"], ["ante"]):
-        return (STAKE,)
-    if words in (["hands"], ["number"], ["n"], ["number", "of", "hands"]):
-        return (COUNT,)
-    return next((roles for known, roles in _VOCABULARY if set(known.split()) & set(words)), ())
+    found = (roles for pattern, roles in _VOCABULARY if re.search(rf"\b(?:{pattern})\b", " ".join(words)))
+    return next(found, ()) if len(words) <= MOST_WORDS and "?" not in title else ()
 
 
 def read_roles(columns: Mapping[str, str] | None) -> dict[str, str]:

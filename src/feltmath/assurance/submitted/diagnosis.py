@@ -3,19 +3,19 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from feltmath.assurance.baseline import moved_figures
-from feltmath.assurance.submitted.comparison import Comparison, compare
+from feltmath.assurance.baseline import moved_figures, rule_changes
+from feltmath.assurance.submitted.comparison import Comparison, Unreadable, compare
 from feltmath.assurance.submitted.sources import Source
-from feltmath.errors import FeltmathError, FileError
+from feltmath.errors import FeltmathError, FileError, OptionError
 from feltmath.rules.load import changed
-from feltmath.rules.model import AntePlay, Key, Wager
+from feltmath.rules.model import Key
 from feltmath.rules.readings import readings_for
 from feltmath.rules.strategies import ALWAYS_PLAY, OPTIMAL
-from feltmath.wagers.analysis import Pricer, read_options
-from feltmath.wagers.record import result_record
+from feltmath.wagers.analysis import Options, Pricer, read_options
+from feltmath.wagers.record import Record, result_record
 from feltmath.wagers.strategies import usable_strategies
 from feltmath.wagers.study import best_threshold
 
@@ -25,82 +25,101 @@ SLIPS = {
 }
 
 
-def _compared(
-    pricer: Pricer, source: Source, wager: Wager, paytable: str, mapping: Mapping[str, str], slip: str | None = None
-) -> Comparison:
-    result = pricer.result(wager, paytable)
-    comparison = compare(source.table, pricer, result, mapping, slip)
-    if source.record:
-        fresh = result_record(pricer.game, result)
-        figures = {name: value for name, value in source.record.items() if name != "total"}
-        comparison.differences += [
-            f"{name}: {was} should be {now}" for name, was, now in moved_figures(figures, fresh)
-        ][:8]
-        comparison.not_checked += [f"the key {name!r}" for name in figures if name not in fresh]
-    return comparison
+@dataclass(frozen=True)
+class Guess:
+    """What a submitted table might be."""
+
+    pricer: Pricer
+    wager: str
+    paytable: str
+    slip: str | None = None
+
+    def compared(self, source: Source, mapping: Mapping[str, str]) -> Comparison:
+        game = self.pricer.game
+        result = self.pricer.result(game.wagers[self.wager], self.paytable)
+        comparison = compare(source.table, self.pricer, result, mapping, self.slip)
+        comparison.not_checked += source.doubts
+        if source.record:
+            fresh = result_record(game, result)
+            figures = {name: value for name, value in source.record.items() if name not in ("total", "rules")}
+            comparison.differences += [
+                f"{key}: {was} should be {now}" for key, was, now in moved_figures(figures, fresh)
+            ]
+            comparison.not_checked += [f"the key {name!r}" for name in figures if name not in fresh]
+            if theirs := _own_rules(source.record["rules"], result.wager):
+                changes = rule_changes(theirs, _own_rules(dict(game.rules), result.wager))
+                comparison.differences += [f"its rules are not the game's: {change}" for change in changes]
+        return comparison
+
+
+def _own_rules(rules: Record, wager: str) -> Record:
+    wagers = rules.get("wagers")
+    own = wagers.get(wager) if isinstance(wagers, dict) else None
+    return (
+        {key: value for key, value in own.items() if key not in ("name", "strategies")} if isinstance(own, dict) else {}
+    )
 
 
 def verify_table(pricer: Pricer, source: Source, mapping: Mapping[str, str]) -> Comparison:
-    # What the user asked for comes first, then what the table's title says; the figures settle the rest.
-    asked = pricer.tables()
-    titled = [(wager, paytable) for wager, paytable in asked if source.may_be(wager.id, paytable)]
-    if source.record and not titled and asked == pricer.game.tables():
+    """What the user asked for comes first, then what the file says; the figures settle the rest."""
+    pricer, source = _as_stated(pricer, source)
+    asked = [Guess(pricer, wager.id, paytable) for wager, paytable in pricer.tables()]
+    titled = [guess for guess in asked if source.may_be(guess.wager, guess.paytable)]
+    if source.record and not titled and len(asked) == len(pricer.game.tables()):
         raise FileError(f"{source.table.place}: {pricer.game.name} has no such wager and paytable")
     comparisons, failures = [], []
-    for wager, paytable in titled or asked:
+    for guess in titled or asked:
         try:
-            comparisons.append(_compared(pricer, source, wager, paytable, mapping))
-        except FileError as error:
+            comparisons.append((guess, guess.compared(source, mapping)))
+        except Unreadable as error:
             failures.append(error)
-    if not comparisons:
-        # The candidate that got furthest before failing has the most useful complaint.
-        raise max(failures, key=lambda error: ("--map" not in str(error), "ranking has no" not in str(error)))
-    best = max(comparisons, key=lambda each: (not each.differences, *_fit(each)))
-    if best.differences:
-        for cause, other, wager_id, paytable, slip in _suspects(pricer, source, best):
-            with suppress(FeltmathError):
-                if not _compared(other, source, other.game.wagers[wager_id], paytable, mapping, slip).differences:
-                    best.causes.append(f"agrees if {cause}")
+    # A table that one wager cannot quite read is not passed off as another that it fits less well.
+    stuck = max(failures, key=lambda error: error.likeness, default=None)
+    if stuck and all(each.differences and each.likeness < stuck.likeness for _, each in comparisons):
+        raise stuck
+    guess, best = max(comparisons, key=lambda pair: _fit(pair[1]))
+    for cause, suspect in _suspects(guess) if best.differences else ():
+        with suppress(FeltmathError):
+            if not suspect.compared(source, mapping).differences:
+                best.causes.append(f"agrees if {cause}")
     return best
+
+
+def _as_stated(pricer: Pricer, source: Source) -> tuple[Pricer, Source]:
+    unset = {
+        name: value
+        for name, value in source.options.items()
+        if getattr(pricer.options, name) == getattr(Options(), name)
+    }
+    try:
+        stated = read_options(pricer.game, **unset)
+    except OptionError as error:
+        return pricer, replace(source, doubts=(*source.doubts, f"what the file says it is for: {error}"))
+    return pricer.with_options(**{name: getattr(stated, name) for name in unset}), source
 
 
 def _fit(comparison: Comparison) -> tuple[Fraction, int]:
     return Fraction(comparison.agreeing, comparison.agreeing + len(comparison.differences)), comparison.agreeing
 
 
-def _suspects(pricer: Pricer, source: Source, best: Comparison) -> Iterator[tuple[str, Pricer, str, str, str | None]]:
-    game, wager, paytable = pricer.game, best.result._rules, best.result.paytable
+def _suspects(guess: Guess) -> Iterator[tuple[str, Guess]]:
+    pricer, game = guess.pricer, guess.pricer.game
+    wager = game.wagers[guess.wager]
     for slip, cause in SLIPS.items():
-        yield cause, pricer, wager.id, paytable, slip
+        yield cause, replace(guess, slip=slip)
     for other, table in game.tables():
-        if (other, table) != (wager, paytable):
-            yield f"it is paytable {table}" + f" of {other.id}" * (other is not wager), pricer, other.id, table, None
+        if (other.id, table) != (guess.wager, guess.paytable):
+            yield f"it is paytable {table}" + f" of {other.id}" * (other is not wager), Guess(pricer, other.id, table)
     switches: list[Mapping[Key, object]] = [reading.other for reading in readings_for(game, wager) if reading.other]
-    switches += [
-        switch for switch in [{wager.key("pays"): "to 1" if wager.for_one else "for 1"}] if switch not in switches
-    ]
-    for switch in switches:
+    other_pays = {wager.key("pays"): "to 1" if wager.for_one else "for 1"}
+    for switch in switches + [other_pays] * (other_pays not in switches):
+        key, value = next(iter(switch.items()))
         with suppress(FeltmathError):
-            key, value = next(iter(switch.items()))
-            yield (
-                f"{key[-1]} = {json.dumps(value, default=str)}",
-                replace(pricer, game=changed(game, switch)),
-                wager.id,
-                paytable,
-                None,
-            )
-    settings = [source.options] if source.options else []
-    if game.main and (isinstance(wager, AntePlay) or getattr(wager, "fold_forfeits", False)):
-        threshold = best_threshold(pricer.with_options(strategy=OPTIMAL).plan(paytable if wager is game.main else None))
-        names = [OPTIMAL, *usable_strategies(game.main), *[threshold] * bool(threshold), ALWAYS_PLAY]
-        settings += [{"strategy": name} for name in names if {"strategy": name} not in settings]
-    for setting in settings:
-        with suppress(FeltmathError):
-            options = read_options(game, **{"stake": pricer.options.stake, "meters": pricer.options.meters, **setting})
-            yield (
-                " and ".join(f"{name} = {value}" for name, value in setting.items()),
-                replace(pricer, options=options),
-                wager.id,
-                paytable,
-                None,
-            )
+            switched = replace(pricer, game=changed(game, switch))
+            yield f"{key[-1]} = {json.dumps(value, default=str)}", replace(guess, pricer=switched)
+    if game.main and (wager is game.main or getattr(wager, "fold_forfeits", False)):
+        best = best_threshold(
+            pricer.with_options(strategy=OPTIMAL).plan(guess.paytable if wager is game.main else None)
+        )
+        for name in filter(None, [OPTIMAL, *usable_strategies(game.main), best, ALWAYS_PLAY]):
+            yield f"strategy = {name}", replace(guess, pricer=pricer.with_options(strategy=name))

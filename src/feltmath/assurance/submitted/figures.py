@@ -2,26 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from feltmath.assurance.submitted.columns import CONTRIBUTION, COUNT, ONE_IN, PAY, PROBABILITY
-from feltmath.assurance.submitted.matching import Match, Piece
-from feltmath.assurance.submitted.numerals import Numeral, is_blank, tidy
+from feltmath.assurance.submitted.matching import Line
+from feltmath.assurance.submitted.numerals import Numeral, is_blank, shown_like, tidy
+from feltmath.assurance.submitted.pays import Judges, judge_award, pay_judges
 from feltmath.assurance.submitted.tables import Entry, Submitted
-from feltmath.rules.amounts import rounded, spell
-from feltmath.rules.model import AntePlay, Progressive
-from feltmath.wagers.actions import WIN
+from feltmath.rules.amounts import spell
+from feltmath.wagers.progressive import ProgressiveResult
 from feltmath.wagers.results import Result
-
-
-@dataclass(frozen=True)
-class Line:
-    entry: Entry
-    label: str
-    match: Match
-    is_total: bool = False
 
 
 @dataclass
@@ -34,29 +26,9 @@ class Figures:
     not_checked: list[str] = field(default_factory=list)
 
 
-# Gives what is wrong with a figure, "" if nothing is, or None if it is not this kind of figure at all.
-Judge = Callable[[Line, Numeral], str | None]
-
-
 def stated_in_percent(numeral: Numeral, title: str) -> Numeral:
     says_so = re.search(r"%|per ?cent|\bpct\b", title, re.IGNORECASE) and numeral.form in ("", "float")
     return replace(numeral.scaled(Fraction(1, 100)), form="%") if says_so else numeral
-
-
-def shown_like(exact: Fraction, numeral: Numeral) -> str:
-    if not numeral.slack:
-        return str(exact)
-    places = min(max(numeral.places, 0) + 2, 20)
-    return rounded(100 * exact, places) + "%" if numeral.form == "%" else rounded(exact, places, grouped=True)
-
-
-def net_of(table: Submitted, entry: Entry, column: int, bare_is_for: bool = False) -> Fraction | None:
-    numeral = table.numeral(entry, column)
-    if numeral is None or numeral.form in ("%", "in"):
-        return None
-    bare = numeral.form not in ("to", "for", ":", "word")
-    titled_for = re.search(r"for[ -](1|one)\b", table.title(column), re.IGNORECASE)
-    return numeral.value - (numeral.form == "for" or (bare and bool(titled_for or bare_is_for) and numeral.value >= 0))
 
 
 def check_column(
@@ -75,15 +47,14 @@ def check_column(
             if is_blank(cell) and (role != COUNT or line.is_total or not line.match.count):
                 figures.not_checked += [f"{where}: {title!r} is blank"] * (not line.is_total)
                 continue
-            if role == PAY and isinstance(result._rules, Progressive) and (not numeral or numeral.form == "%"):
-                figures.not_checked.append(f"{where}: the award {tidy(cell)!r}")
-                continue
             if numeral and role in (PROBABILITY, CONTRIBUTION):
                 # A bare 0 or 1 among decimals has lost its zeros; it is not a figure good to one half.
                 lost_zeros = finest and not numeral.places and numeral.slack
                 numeral = replace(numeral, slack=max(finest, Fraction(1, 10**15))) if finest and lost_zeros else numeral
                 numeral = stated_in_percent(numeral, title)
             fault = judge(line, numeral) if numeral else None
+            if fault is None and role == PAY and isinstance(result, ProgressiveResult):
+                fault = judge_award(table, column, line, result)
             if fault is None:
                 figures.unreadable.append(line.entry)
             elif fault:
@@ -96,14 +67,9 @@ def check_column(
 
 
 def _rounds_to(exact: Fraction, numeral: Numeral, line: Line) -> str:
-    # A spreadsheet's sum loses digits to cancellation, so a total gets 15 digits of 1, not of itself.
-    slack = max(numeral.slack, Fraction(1, 10**14)) if line.is_total and numeral.slack else numeral.slack
-    if abs(exact - numeral.value) <= slack:
+    if abs(exact - numeral.value) <= (numeral.slack_of_a_sum if line.is_total else numeral.slack):
         return ""
     return f"should be {shown_like(exact, numeral)} (off by {shown_like(numeral.value - exact, numeral)})"
-
-
-Judges = Iterator[tuple[str, Judge]]
 
 
 def _counts(table: Submitted, column: int, lines: Sequence[Line], result: Result, slip: str | None) -> Judges:
@@ -147,77 +113,27 @@ def _one_in(table: Submitted, column: int, lines: Sequence[Line], result: Result
         if numeral.form in (":", "/") and numeral.value < 1:  # 1:649,740
             after = Entry(line.entry.number, [""] * column + [re.split("[:/]", tidy(line.entry.cell(column)))[1]])
             numeral = table.numeral(after, column) or numeral
-        against = numeral.form in ("to", ":")
+        against = numeral.form in ("to", ":") or (not numeral.form and "against" in table.title(column).lower())
         return _rounds_to(Fraction(result.total, line.match.count) - against, numeral, line)
 
     yield "1 in N", judge
 
 
 def _contributions(table: Submitted, column: int, lines: Sequence[Line], result: Result, slip: str | None) -> Judges:
-    per = result.total * (result.average_wager if slip == "denominator" else 1)
-    for reading, stake in (("net pay times probability", 0), ("pay with the stake, times probability", 1)):
+    readings = [
+        ("net pay times probability", 0, Fraction(1)),
+        ("pay with the stake, times probability", 1, Fraction(1)),
+    ]
+    readings += [("net pay times probability, per total wagered", 0, result.average_wager)] * (slip == "denominator")
+    for reading, stake, per in readings:
 
-        def judge(line: Line, numeral: Numeral, stake: int = stake) -> str | None:
+        def judge(line: Line, numeral: Numeral, stake: int = stake, per: Fraction = per) -> str | None:
             if numeral.form not in ("", "%", "float", "/", "$"):
                 return None
             won = sum(((piece.row.net + stake) * piece.count for piece in line.match.pieces), Fraction())
-            return _rounds_to(won / per, numeral, line)
+            return _rounds_to(won / per / result.total, numeral, line)
 
         yield reading, judge
 
 
-def _pays(table: Submitted, column: int, lines: Sequence[Line], result: Result, slip: str | None) -> Judges:
-    wager = result._rules
-    numerals = [table.numeral(line.entry, column) for line in lines if not line.is_total]
-    spelled_out = any(numeral and numeral.form in ("to", "for", ":") for numeral in numerals)
-    loser_shows_0 = any(
-        line.match.pieces
-        and all(piece.row.net == -1 for piece in line.match.pieces)
-        and net_of(table, line.entry, column) == 0
-        for line in lines
-        if not line.is_total
-    )
-
-    def judge_by(expected: Callable[[Piece], Fraction], bare_is_for: bool = False) -> Judge:
-        def judge(line: Line, numeral: Numeral) -> str | None:
-            if (given := net_of(table, line.entry, column, bare_is_for)) is None:
-                return None
-            rights = sorted({expected(piece) for piece in line.match.pieces})
-            if rights == [-1] and spelled_out and numeral.value == 0 and numeral.form == "":
-                return ""
-            # A pay is exact, unless it is a fraction that no decimal can spell.
-            if all(
-                abs(right - given) <= (numeral.slack if 10**6 % right.denominator and numeral.places else 0)
-                for right in rights
-            ):
-                return ""
-            return f"should be {' or '.join(spell(right + numeral.value - given, True) for right in rights)}" + (
-                ": the row merges outcomes that pay differently" * (len(rights) > 1)
-            )
-
-        return judge
-
-    yield "net pays", judge_by(lambda piece: piece.row.net, slip == "for")
-    if loser_shows_0 or wager.for_one:
-        yield 'pays "for 1"', judge_by(lambda piece: piece.row.net, bare_is_for=True)
-    if isinstance(wager, Progressive):
-        stake, kept = wager.stake, wager.for_one
-        yield (
-            "prizes in money",
-            judge_by(
-                lambda piece: (piece.row.net + kept) * stake - 1 if piece.ending.result == WIN else Fraction(-1), True
-            ),
-        )
-    if isinstance(wager, AntePlay) and spelled_out:
-        main, pays = wager, wager.paytables[result.paytable]
-        yield (
-            "a win's pay on the Play wager",
-            judge_by(
-                lambda piece: (
-                    main.pay(pays, piece.ending.category or "") if piece.ending.result == WIN else piece.row.net
-                )
-            ),
-        )
-
-
-_JUDGES = {COUNT: _counts, PROBABILITY: _probabilities, ONE_IN: _one_in, CONTRIBUTION: _contributions, PAY: _pays}
+_JUDGES = {COUNT: _counts, PROBABILITY: _probabilities, ONE_IN: _one_in, CONTRIBUTION: _contributions, PAY: pay_judges}

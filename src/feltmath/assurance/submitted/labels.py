@@ -26,6 +26,11 @@ _RESULTS = (
     (r"\b(no|non) (win|pay|prize|award)|\b(los[est]|losing|nothing|miss)", LOSE),
     (r"\b(wins?|won|winn\w+|beats)\b", WIN),
 )
+_LABEL_WORD = re.compile(
+    "(royal|straight|flushe?|full|house|kind|pair|trip|quad|high|card|ace|king|queen|spade|heart|diamond|club|sf"
+    "|win|won|winner|lose|loser|los|lost|losing|push|tie|fold|forfeit|folding|qualify|qualifie|nothing|dnq"
+    "|dealer|player|hand|play|raise|x|doe|doesn|no|not|all|other|or|less|better|more|of|a|with|by|in|t)s?"
+)
 _HIGH_CARD = r"\b(ace king( high)?|a k|ak|(ace|king|queen) high|no pair|hi card)\b"
 _OR_LESS = r"\b(or|and) (less|lower|worse|fewer|below|under|shorter)\b|\bup to\b"
 _OR_MORE = r"\b(or|and) (better|more|higher|above|over|longer|up)\b|\bat least\b"
@@ -48,7 +53,10 @@ class Meaning:
 
 
 def names_an_outcome(label: str) -> bool:
-    return any(meaning_of(label, ranking).says_something for ranking in RANKINGS.values())
+    """Beyond doubt: it says something, and every word in it is one that labels are made of."""
+    meanings = (meaning_of(label, ranking) for ranking in RANKINGS.values())
+    plain = all(word.isdecimal() or _LABEL_WORD.fullmatch(word) for word in words_in(label))
+    return plain and any(meaning.says_something and not meaning.foreign for meaning in meanings)
 
 
 @lru_cache(maxsize=4096)

@@ -1,18 +1,19 @@
 """Tallies a log of play as it streams past: counts per outcome, or one row per round."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 
 from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, STAKE, roles_of
-from feltmath.assurance.submitted.figures import net_of
 from feltmath.assurance.submitted.grids import Cell, Line, read_grids
 from feltmath.assurance.submitted.labels import meaning_of, names_an_outcome
 from feltmath.assurance.submitted.matching import Claim
-from feltmath.assurance.submitted.numerals import is_blank, looks_numeric, tidy
+from feltmath.assurance.submitted.numerals import looks_numeric, tidy
 from feltmath.assurance.submitted.tables import Entry, Submitted
 from feltmath.errors import FileError, quoted
 from feltmath.files import MEGABYTE
@@ -25,10 +26,20 @@ OPENING_ROWS = 50
 ROWS_AT_ONCE = 5_000
 
 
-def read_log(
-    path: Path, chosen: Mapping[str, str], decimal: str | None
-) -> tuple[Submitted, dict[Claim, tuple[Entry, int]]]:
-    """For each different outcome: the first row that has it, and its number of rounds."""
+@dataclass(frozen=True)
+class Log:
+    table: Submitted
+    rounds: dict[Claim, tuple[Entry, int]]  # for each different outcome, the first row with it and its rounds
+    unread: list[str]  # columns
+
+    @property
+    def may_include_stake(self) -> bool:
+        """Whether what was paid may be gross: nothing is negative, and no title says that it is net."""
+        nets = [claim.net for claim in self.rounds if claim.net is not None]
+        return bool(nets) and min(nets) >= 0 and not re.search("(?i)net|profit", " ".join(self.table.header))
+
+
+def read_log(path: Path, chosen: Mapping[str, str], decimal: str | None) -> Log:
     grids = read_grids(path, MOST_BYTES)
     _, lines = next(grids, (None, iter(())))
     opening = [Entry(number, line) for number, line in enumerate(islice(lines, OPENING_ROWS), 1)]
@@ -41,54 +52,48 @@ def read_log(
     table = Submitted(str(path), [], [layout.title(n) for n in used], [entry for entry, _ in kinds])
     table.roles = [layout.roles[n][:1] for n in used]
     table.settle_marks(decimal)
-    return table, _rounds(table, kinds)
+    unread = [layout.title(n) for n in range(len(layout.roles)) if n not in used and n < len(layout.header)]
+    return Log(table, _rounds(table, kinds), unread)
 
 
 def _layout(place: str, entries: list[Entry], chosen: Mapping[str, str]) -> Submitted:
-    def is_round(entry: Entry) -> bool:
-        cells = [tidy(cell) for cell in entry.filled]
-        titled = any(roles_of(cell, chosen) for cell in cells if not names_an_outcome(cell)) and not any(
-            map(looks_numeric, cells)
-        )
-        return not titled and any(looks_numeric(cell) or names_an_outcome(cell) for cell in cells)
-
     def is_header(entry: Entry) -> bool:
         cells = [tidy(cell) for cell in entry.filled]
-        titled = any(roles_of(cell, chosen)[:1] in ((LABEL,), (PAY,), (COUNT,)) for cell in cells)
-        return titled and not is_round(entry) and (len(cells) > 1 or len(cells[0].split()) < 3)
-
-    headers = [n for n, entry in enumerate(entries[:-1]) if is_header(entry) and not is_header(entries[n + 1])]
-    if headers:
-        table = Submitted(place, [], [tidy(cell) for cell in entries[headers[0]].cells], entries[headers[0] + 1 :])
-    else:
-        table = Submitted(
-            place, [], [], entries[len(entries) > 1 and not is_round(entries[0]) and len(entries[0].filled) > 1 :]
+        titled = any(
+            roles_of(cell, chosen) for cell in cells if not names_an_outcome(cell) or cell.lower() == "net win"
         )
+        return titled and not any(map(looks_numeric, cells)) and (len(cells) > 1 or len(cells[0].split()) < 3)
+
+    def is_round(entry: Entry) -> bool:
+        return not is_header(entry) and any(
+            looks_numeric(cell) or names_an_outcome(tidy(cell)) for cell in entry.filled
+        )
+
+    headers = (n for n, (entry, after) in enumerate(pairwise(entries)) if is_header(entry) and not is_header(after))
+    # Failing a known title, a first row of several cells that is no round must be the header.
+    unknown = len(entries) > 1 and len(entries[0].filled) > 1 and not is_round(entries[0])
+    at = next(headers, 0 if unknown else -1)
+    table = Submitted(place, [], [tidy(cell) for cell in entries[at].cells] if at >= 0 else [], entries[at + 1 :])
     if not table.entries or (len(entries) == 1 and is_header(entries[0])):
         raise FileError(f"{place}: has no rounds")
     table.settle_columns(chosen)
-    for column, roles in enumerate(table.roles):
-        # A "result" that is all numbers is the net result, and so is a lone column of them.
-        numeric = all(looks_numeric(entry.cell(column)) for entry in table.entries)
-        alone = len(table.roles) == 1 and roles != (COUNT,)
-        if numeric and (alone or squashed(table.title(column)) == "result"):
+    for column in filter(table.all_numeric, range(len(table.roles))):
+        title, roles = squashed(table.title(column)), table.roles[column]
+        if title not in chosen and (title in ("result", "return") or (len(table.roles) == 1 and roles != (COUNT,))):
             table.roles[column] = (PAY,)
+        elif not roles and title == "wager":
+            table.roles[column] = (STAKE,)
+        elif not roles and not (table.counts_upwards(column) and len(table.entries) > 1):
+            # It may be what was paid, or how many rounds there were. Passing over it could hide a fault.
+            name = table.title(column)
+            raise FileError(
+                f'{place}: what is the column {name!r}? Say --column "{name}=count", =pay, =stake or =ignore'
+            )
     if not {(LABEL,), (PAY,)} & set(table.roles):
         raise FileError(f"{place}: no column of outcomes or net results was found; name one with --column")
-    unnamed = [
-        table.title(n) for n, roles in enumerate(table.roles) if not roles and looks_numeric(table.entries[0].cell(n))
-    ]
-    labels = [table.label(entry) for entry in table.entries]
-    # Each outcome once, beside numbers: that is a table of counts, and must not be read as one row per round.
-    if (
-        unnamed
-        and (LABEL,) in table.roles
-        and len(set(labels)) == len(labels) > 2
-        and not any(COUNT in r for r in table.roles)
-    ):
-        raise FileError(
-            f'{place}: is {unnamed[0]!r} the number of rounds? Say --column "{unnamed[0]}=count" or =ignore'
-        )
+    for role in (COUNT, PAY, STAKE):
+        if len(titles := [table.title(n) for n, roles in enumerate(table.roles) if roles[:1] == (role,)]) > 1:
+            raise FileError(f'{place}: {titles} are each a {role}; leave one, with --column "{titles[0]}=ignore"')
     return table
 
 
@@ -120,8 +125,6 @@ def _tally(lines: Iterator[Line], number: int, used: list[int], layout: Submitte
 
 def _rounds(table: Submitted, kinds: list[tuple[Entry, int]]) -> dict[Claim, tuple[Entry, int]]:
     places = {role: table.roles.index((role,)) for role in (PAY, COUNT, STAKE) if (role,) in table.roles}
-    if table.roles.count((COUNT,)) > 1:
-        raise FileError(f"{table.place}: has several columns of counts; leave one with --column TITLE=ignore")
     rounds: dict[Claim, tuple[Entry, int]] = {}
     totals = []
     for entry, times in kinds:
@@ -132,7 +135,7 @@ def _rounds(table: Submitted, kinds: list[tuple[Entry, int]]) -> dict[Claim, tup
         values = {}
         for role, column in places.items():
             numeral = table.numeral(entry, column)
-            if role != COUNT and (is_total or (label and is_blank(entry.cell(column)))):
+            if role != COUNT and is_total:
                 continue
             if (
                 numeral is None
@@ -142,7 +145,7 @@ def _rounds(table: Submitted, kinds: list[tuple[Entry, int]]) -> dict[Claim, tup
                 raise table.error(
                     entry, f"cannot read {quoted(tidy(entry.cell(column)))} under {table.title(column)!r} as a {role}"
                 )
-            values[role] = net_of(table, entry, column) if role == PAY else numeral.value
+            values[role] = table.net(entry, column) if role == PAY else numeral.value
         count = times * int(values.get(COUNT) or 0) if COUNT in places else times
         if is_total:
             totals += [(entry, count)] * (COUNT in places)

@@ -4,11 +4,13 @@ Matching works on pieces finer than our own rows, so a table may merge our rows 
 No count or probability is ever looked at: a row is not matched by what would make it agree.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from feltmath.assurance.submitted.labels import Meaning, meaning_of
+from feltmath.assurance.submitted.tables import Entry
 from feltmath.counting.census import count_by_symmetry
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.errors import OptionError, unknown
@@ -47,6 +49,14 @@ class Match:
         rows = dict.fromkeys(piece.row for piece in self.pieces)
         partial = {row: sum(piece.count for piece in self.pieces if piece.row is row) < row.count for row in rows}
         return ["part of " * partial[row] + row.outcome for row in rows]
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    label: str
+    match: Match
+    is_total: bool = False
 
 
 class Unmatched(Exception):
@@ -131,7 +141,10 @@ def _wish(n: int, claim: Claim, result: Result, pieces: Sequence[Piece], mapping
     meaning = meaning_of(claim.label, result._rules.ranking)
     if meaning.foreign:
         raise Unmatched(n, f"the {result._rules.ranking.name} ranking has no such hand")
-    if not meaning.says_something:
+    by_net = not result._rules.ranking.by_length and re.fullmatch(r"(?i)(win|lose)s? [+-]?(\d{1,9})", claim.label)
+    if by_net:
+        claim = Claim(claim.label, Fraction(by_net[2]) * (1 if by_net[1].lower() == "win" else -1))
+    if by_net or not meaning.says_something:
         paying = tuple(
             piece for piece in pieces if piece.row.net == claim.net and meaning.size in (None, piece.ending.size)
         )
@@ -151,7 +164,7 @@ def _wish(n: int, claim: Claim, result: Result, pieces: Sequence[Piece], mapping
         raise Unmatched(n, "it is part of the losing row, which cannot be split here")
     # "Dealer wins" three times over, with three pays, is three different rows.
     paying = tuple(piece for piece in meant if piece.row.net == claim.net)
-    if is_main and paying and len(paying) < len(meant):
+    if paying and len(paying) < len(meant):
         return Match(paying, "label and pay")
     return Match(tuple(meant), "label")
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from html import unescape
 
 from feltmath.assurance.submitted.grids import Cell, Stored
+from feltmath.rules.amounts import rounded
 
 SPREADSHEET_DIGITS = 15
 MARKS = ".,"
@@ -16,6 +18,7 @@ _BLANKS = {"", "-", "--", "n/a", "na", "never"}
 _WORDS = dict.fromkeys(["loss", "lose", "loses", "lost", "nothing", "none", "no pay"], -1)
 _WORDS |= {"push": 0, "tie": 0, "even money": 1, "evens": 1, "even": 1}
 _ODDS = re.compile(r"(.+?)[ -]?(to|for|in|:|/)[ -]?(\d.*)")
+_MARKUP = re.compile(r"</?[a-z]{1,6}>|\x1b\[[\d;]*m")  # left by a copy from a web page or a terminal
 _PUNCTUATION = str.maketrans("\u2212\u2013\u2014\u2019\u2044", "---'/", "\u200b\ufeff\u200e\u200f")
 
 
@@ -26,12 +29,25 @@ class Numeral:
     form: str = ""  # "", "%", "$", "word", "float", or the word between two numbers: "to", "for", "in", ":", "/"
     places: int = 0
 
+    @property
+    def slack_of_a_sum(self) -> Fraction:
+        """A spreadsheet's sum loses digits to cancellation, so it gets 15 digits of 1, not of itself."""
+        return max(self.slack, Fraction(1, 10**14) * max(Fraction(1), abs(self.value))) if self.places else self.slack
+
     def scaled(self, factor: Fraction) -> "Numeral":
         return replace(self, value=self.value * factor, slack=self.slack * factor)
 
 
+def shown_like(exact: Fraction, numeral: Numeral) -> str:
+    if not numeral.slack:
+        return str(exact)
+    places = min(max(numeral.places, 0) + 2, 20) if exact.denominator > 1 else 0
+    return rounded(100 * exact, places) + "%" if numeral.form == "%" else rounded(exact, places, grouped=True)
+
+
 def tidy(cell: Cell) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_PUNCTUATION).split())
+    text = unescape(_MARKUP.sub("", str(cell)))
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).split())
     return re.sub(r'^\'|^="(.*)"$', r"\1", text)  # the two ways to keep text as text in a spreadsheet
 
 
@@ -47,7 +63,7 @@ def read_numeral(cell: Cell, mark: str) -> Numeral | None:
     """None where the cell is no number when `mark` is the decimal mark."""
     if isinstance(cell, Stored):
         return _stored(cell)
-    text = tidy(cell).lower()
+    text = re.sub(r"^([\d,.]+) ?- ?([12])$", r"\1 to \2", tidy(cell).lower().rstrip("*†‡ "))  # "40-1", and footnotes
     if len(text) > 200:
         return None
     if text in _WORDS:

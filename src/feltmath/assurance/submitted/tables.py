@@ -1,10 +1,12 @@
 """Finds the tables in a grid: among titles, notes and empty rows, and perhaps several to a sheet."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from fractions import Fraction
+from itertools import pairwise, zip_longest
 
-from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, roles_of
+from feltmath.assurance.submitted.columns import COUNT, LABEL, roles_of
 from feltmath.assurance.submitted.grids import MOST_COLUMNS, Cell, Line
 from feltmath.assurance.submitted.labels import names_an_outcome
 from feltmath.assurance.submitted.numerals import (
@@ -17,8 +19,10 @@ from feltmath.assurance.submitted.numerals import (
     tidy,
 )
 from feltmath.errors import FileError, quoted
+from feltmath.rules.rankings import squashed
 
 MOST_ROWS = 20_000
+ABOUT = ("game", "wager", "paytable", "strategy")  # a row such as "Paytable, 2" is a title
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,7 @@ class Submitted:
         for column, roles in enumerate(self.roles):
             cells = [cell for entry in self.entries if not is_blank(cell := entry.cell(column))]
             wordy = 2 * sum(map(looks_numeric, cells)) < len(cells)
-            if (
-                wordy
-                and (LABEL,) not in self.roles
-                and PAY not in roles
-                and any(names_an_outcome(tidy(c)) for c in cells)
-            ):
+            if wordy and (LABEL,) not in self.roles and not roles and any(names_an_outcome(tidy(c)) for c in cells):
                 self.roles[column] = (LABEL,)
             elif roles == (LABEL,) and not wordy and self.roles.count((LABEL,)) > 1:
                 self.roles[column] = ()  # a numeric "Result" beside the real labels
@@ -86,17 +85,37 @@ class Submitted:
     def numeral(self, entry: Entry, column: int) -> Numeral | None:
         return read_numeral(entry.cell(column), self.marks.get(column, "."))
 
+    def net(self, entry: Entry, column: int, bare_is_for: bool = False) -> Fraction | None:
+        """A cell read as a pay."""
+        numeral = self.numeral(entry, column)
+        if numeral is None or numeral.form in ("%", "in"):
+            return None
+        bare = numeral.form not in ("to", "for", ":", "word") and numeral.value >= 0
+        titled_for = re.search(r"for[ -](1|one)\b", self.title(column), re.IGNORECASE)
+        return numeral.value - (numeral.form == "for" or (bare and bool(titled_for or bare_is_for)))
+
+    def all_numeric(self, column: int) -> bool:
+        cells = [entry.cell(column) for entry in self.entries if not is_blank(entry.cell(column))]
+        return bool(cells) and all(map(looks_numeric, cells))
+
+    def counts_upwards(self, column: int) -> bool:
+        """As the numbers of rows or rounds do."""
+        values = [numeral.value for entry in self.entries if (numeral := self.numeral(entry, column))]
+        return all(later - earlier == 1 for earlier, later in pairwise(values))
+
     def error(self, entry: Entry, message: str) -> FileError:
         label = self.label(entry)
         return FileError(f"{self.place}: row {entry.number}{f' ({quoted(label)})' if label else ''}: {message}")
 
 
 def _is_header(entry: Entry, following: Entry | None) -> bool:
-    filled = entry.filled
-    if len(filled) < 2 or any(map(looks_numeric, filled)) or following is None:
+    first, *others = filled = entry.filled
+    if not others or following is None or looks_numeric(first):
         return False
+    if any(map(looks_numeric, others)):
+        return squashed(tidy(first)) in ("hand", "outcome")
     titled = sum(bool(roles_of(tidy(cell), {})) for cell in filled)
-    return titled >= 2 or (any(map(looks_numeric, following.filled)) and not names_an_outcome(tidy(filled[0])))
+    return titled >= 2 or (any(map(looks_numeric, following.filled)) and not names_an_outcome(tidy(first)))
 
 
 def entries_of(lines: Iterable[Line], place: str) -> list[Entry]:
@@ -118,12 +137,21 @@ def find_tables(entries: list[Entry], place: str) -> Iterator[Submitted]:
     following = {entry.number: after for entry, after in pairwise(wide)}
     for entry in entries:
         cells = [tidy(cell) for cell in entry.cells]
-        if len(entry.filled) == 1:
-            texts.append(tidy(entry.filled[0]))
+        if len(entry.filled) == 1 or (len(entry.filled) == 2 and squashed(tidy(entry.filled[0])) in ABOUT):
+            texts.append(": ".join(tidy(cell).rstrip(":") for cell in entry.filled))
             if table:
                 table.notes.append(entry)
-        elif table and cells == table.header and len(texts) < 2:
+        elif table and cells == table.header and all(re.search(r"(?i)\bpage\b|\bcont", text) for text in texts):
             texts = []  # the header again, at a page break
+        elif (
+            table
+            and table.header
+            and not (table.entries or table.notes or cells[0])
+            and any(c[:1] == "(" or c.isalpha() for c in cells)
+        ):
+            table.header = [
+                " ".join(pair).strip() for pair in zip_longest(table.header, cells, fillvalue="")
+            ]  # its second line
         elif _is_header(entry, following.get(entry.number)):
             yield from [table] if table and table.entries else []
             table, texts = Submitted(place, texts, cells), []

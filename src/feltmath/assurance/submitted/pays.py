@@ -1,0 +1,77 @@
+"""The ways in which a column of pays may be written, and whether a pay is right under each."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from feltmath.assurance.submitted.columns import CONTRIBUTION
+from feltmath.assurance.submitted.matching import Line, Piece
+from feltmath.assurance.submitted.numerals import Numeral, tidy
+from feltmath.assurance.submitted.tables import Submitted
+from feltmath.rules.amounts import spell
+from feltmath.rules.model import AntePlay, Prize
+from feltmath.wagers.actions import WIN
+from feltmath.wagers.progressive import ProgressiveResult
+from feltmath.wagers.results import Result
+
+# Gives what is wrong with a figure, "" if nothing is, or None if it is not this kind of figure at all.
+Judge = Callable[[Line, Numeral], str | None]
+Judges = Iterator[tuple[str, Judge]]
+
+
+def pay_judges(table: Submitted, column: int, lines: Sequence[Line], result: Result, slip: str | None) -> Judges:
+    wager, rows = result._rules, [line for line in lines if not line.is_total]
+    spelled_out = any(
+        each and each.form in ("to", "for", ":") for each in (table.numeral(line.entry, column) for line in rows)
+    )
+    titled_net = re.search(r"\bnet\b|to[ -](1|one)\b", table.title(column), re.IGNORECASE)
+    losers = [line for line in rows if {piece.row.net for piece in line.match.pieces} == {-1}]
+    # A loser's 0 could mean that the bare pays are "for 1", unless something else in the table shows that they are not.
+    zero_is_a_loss = spelled_out or titled_net or (CONTRIBUTION,) in table.roles
+
+    def judge(expected: Callable[[Piece], Fraction], bare_is_for: bool, line: Line, numeral: Numeral) -> str | None:
+        if (given := table.net(line.entry, column, bare_is_for)) is None:
+            return None
+        if line in losers and zero_is_a_loss and numeral.value == 0 and numeral.form != "word":
+            return ""
+        rights = sorted({expected(piece) for piece in line.match.pieces})
+        # A pay is exact, unless it is a fraction that no short decimal can spell.
+        if all(
+            abs(right - given) <= numeral.slack * bool(10**6 % right.denominator and numeral.places) for right in rights
+        ):
+            return ""
+        merged = ": the row merges outcomes that pay differently" * (len(rights) > 1)
+        return f"should be {' or '.join(spell(right + numeral.value - given, True) for right in rights)}{merged}"
+
+    def if_won(pay: Callable[[Piece], Fraction]) -> Callable[[Piece], Fraction]:
+        return lambda piece: pay(piece) if piece.ending.result == WIN else piece.row.net
+
+    yield "net pays", partial(judge, lambda piece: piece.row.net, slip == "for")
+    if not titled_net and (wager.for_one or any(table.net(line.entry, column) == 0 for line in losers)):
+        yield 'pays "for 1"', partial(judge, lambda piece: piece.row.net, True)
+    if isinstance(result, ProgressiveResult):
+        stake = result._table.wager.stake
+        yield "prizes in money", partial(judge, if_won(lambda piece: (piece.row.net + wager.for_one) * stake - 1), True)
+    if isinstance(wager, AntePlay) and spelled_out:
+        on_the_play = partial(wager.pay, wager.paytables[result.paytable])
+        yield (
+            "a win's pay on the Play wager",
+            partial(judge, if_won(lambda piece: on_the_play(piece.ending.category or "")), False),
+        )
+
+
+def judge_award(table: Submitted, column: int, line: Line, result: ProgressiveResult) -> str | None:
+    """For an award in words, such as "10% of the meter": any number in it must be the prize's own."""
+    text = tidy(line.entry.cell(column))
+    by_ending = {each.ending: each.prize for each in result._table.lines}
+    prizes = [by_ending.get(piece.row._ending, Prize()) for piece in line.match.pieces]
+    if not prizes or not all(prize.meter for prize in prizes):
+        return None
+    named = re.findall(r"(\d[\d,]*(?:\.\d+)?) ?(%?)", text[:200])
+    for prize in prizes:
+        for digits, percent in named:
+            number = Fraction(digits.replace(",", ""))
+            if number != 100 * prize.share if percent else number != prize.amount and digits != prize.meter:
+                return "does not describe the prize in the rules"
+    return ""

@@ -1,0 +1,92 @@
+"""Sorts a log's rounds into one return table's outcomes, and notes those that were paid otherwise."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from feltmath.assurance.submitted.labels import Meaning, meaning_of
+from feltmath.assurance.submitted.matching import Claim, Match, Piece, Unmatched, match_rows, pieces_of
+from feltmath.rules.amounts import spell
+from feltmath.rules.rankings import squashed
+from feltmath.wagers.actions import LOSE, TIE, WIN
+from feltmath.wagers.analysis import Pricer
+from feltmath.wagers.progressive import ProgressiveResult
+from feltmath.wagers.results import Result
+
+SIGNS = {Meaning(WIN): 1, Meaning(TIE): 0, Meaning(LOSE): -1}
+
+
+@dataclass(frozen=True)
+class Sorted:
+    result: Result
+    groups: list[tuple[Match, int]]
+    mispaid: list[str]
+    misfit: tuple[int, ...]  # the least is the table that the log is about
+
+
+def _sign(net: Fraction) -> int:
+    return (net > 0) - (net < 0)
+
+
+def _may_pay(result: Result, piece: Piece, net: Fraction) -> bool:
+    """A meter's award has no upper limit, and no lower one but its seed where it only resets whole."""
+    if isinstance(result, ProgressiveResult):
+        for line, at_seed in zip(result._table.lines, result._table.rows(result._table.seeds), strict=False):
+            if line.ending == piece.row._ending and line.prize.meter:
+                setup = result._setups[line.prize.meter]
+                return net > -1 if setup.shares or setup.funds else net >= at_seed.net
+    return net == piece.row.net
+
+
+def _by_sign(
+    result: Result, claims: Sequence[Claim], mapping: Mapping[str, str]
+) -> tuple[list[Claim], Mapping[str, str]]:
+    """A log that says only win, push and lose means the sign of the net result, folds and all."""
+    signs = [SIGNS.get(meaning_of(claim.label, result._rules.ranking)) for claim in claims]
+    if mapping or None in signs or (isinstance(result, ProgressiveResult) and claims[0].net is not None):
+        return list(claims), mapping
+    if claims[0].net is not None:
+        pairs = zip(claims, signs, strict=True)
+        return [Claim("", each.net) if _sign(each.net or Fraction()) == sign else each for each, sign in pairs], mapping
+    rows = {sign: "+".join(row.outcome for row in result.rows if _sign(row.net) == sign) for sign in signs}
+    return list(claims), {
+        squashed(each.label): rows[sign] for each, sign in zip(claims, signs, strict=True) if rows[sign]
+    }
+
+
+def sort_rounds(pricer: Pricer, result: Result, rounds: Mapping[Claim, int], mapping: Mapping[str, str]) -> Sorted:
+    pieces, counts = pieces_of(pricer, result), list(rounds.values())
+    claims, mapping = _by_sign(result, list(rounds), mapping)
+    # Spellings of one outcome are put together first, or they would seem to overlap.
+    alike: dict[tuple[Piece, ...], list[int]] = {}
+    mispaid: dict[str, int] = {}
+    for n, claim in enumerate(claims):
+        try:
+            meant = match_rows([claim], result, pieces, mapping)[0].pieces
+        except Unmatched as failure:
+            if claim.label or isinstance(result, ProgressiveResult):
+                raise Unmatched(n, failure.reason) from None
+            meant = ()
+        if counts[n] and not any(claim.net is None or _may_pay(result, piece, claim.net) for piece in meant):
+            nets = " or ".join(map(spell, sorted({piece.row.net for piece in meant})))
+            paid = "" if claim.net is None else f" netted {spell(claim.net)}"
+            should = f"the table pays {nets}" if meant else "the table has no such outcome"
+            mispaid[f"{counts[n]:,} rounds{f' of {claim.label!r}' * bool(claim.label)}{paid}; {should}"] = counts[n]
+        if meant:
+            alike.setdefault(meant, []).append(n)
+    firsts = [places[0] for places in alike.values()]
+    try:
+        matches = match_rows([claims[n] for n in firsts], result, pieces, mapping)
+    except Unmatched as failure:
+        raise Unmatched(firsts[failure.claim], failure.reason) from None
+    groups = [(match, sum(counts[n] for n in places)) for match, places in zip(matches, alike.values(), strict=True)]
+    seen = {piece for match in matches for piece in match.pieces}
+    unseen = [tuple(piece for piece in pieces if piece.row is row and piece not in seen) for row in result.rows]
+    absent = [match for rest in unseen if (match := Match(rest, "absent")).count]
+    names = {squashed(row.outcome) for row in result.rows}
+    misfit = (
+        sum(mispaid.values()),
+        -sum(squashed(claim.label) in names for claim in claims),
+        4 * sum(match.count for match in absent) // result.total,  # in quarters: rare outcomes are often absent
+    )
+    return Sorted(result, groups + [(match, 0) for match in absent], list(mispaid), misfit)
