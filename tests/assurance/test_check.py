@@ -17,7 +17,7 @@ def baseline(cli, saved):
         ("name=Renamed", 0, ['"Caribbean Stud" -> "Renamed"']),
         ("wagers.main.paytables.2.flush=6", 1, ["paytables.2.flush: 7 -> 6", "return 96.296322% ->", "net 15 -> 13"]),
         ("wagers.main.dealer_qualifies=A-Q", 1, ['"A-K" -> "A-Q"', "row 'fold': count"]),
-        ("wagers.progressive.meters.jackpot.increment=70.001%", 1, ["71.539077% -> 71.540077%"]),
+        ("wagers.progressive.meters.1.increment=70.001%", 1, ["71.539077% -> 71.540077%"]),
         ("wagers.main.max_payout=100", 1, ["cap"]),
         ("wagers.progressive=drop", 1, ["no longer in the game"]),
         ("wagers.main.paytables.5.default=1", 1, ["not in the baseline"]),

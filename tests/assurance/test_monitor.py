@@ -111,6 +111,7 @@ def test_one_mispaid_round_does_not_fit(saved, wager):
         ("outcome,count\npair,10\nlose,30\ntotal,41", "add up to 40"),
         ("outcome,spiele\npair,100\nlose,9000", "--column"),
         ("outcome,count\n", "no rounds"),
+        ("outcome,count\n,10\nlose,30", "row 2"),
         ("outcome\n" + "x" * 70_000, "limit"),
         ("outcome\n" + "".join(f"pair {n}\n" for n in range(20_000)), "limit"),
     ],

@@ -54,7 +54,11 @@ def test_every_figure_reads_back_from_the_pdf_and_the_page(written, suffix, read
 
 
 def test_nothing_runs_off_a_page_and_pages_are_numbered(written):
-    pages = pypdfium2.PdfDocument(written[1]["pdf"])
+    assert_within_margins(written[1]["pdf"])
+
+
+def assert_within_margins(path):
+    pages = pypdfium2.PdfDocument(path)
     for number, page in enumerate(pages, 1):
         text = page.get_textpage()
         assert max(text.get_rect(n)[2] for n in range(text.count_rects())) < page.get_width() - 50
@@ -184,3 +188,9 @@ def test_a_failed_run_leaves_earlier_files_whole(cli, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
     run = cli("sheet", "three-card-poker", "--wager", "pair-plus", "--out", tmp_path / "three-card-poker.pdf" / "in")
     assert (run.status, "cannot write" in run.err) == (2, True)
+
+
+def test_long_names_and_figures_stay_on_the_page(tmp_path):
+    side = {"kind": "side", "ranking": "three-card", "paytables": {"W" * 60: {"pair": 10**20}}}
+    game = feltmath.load_game("three-card-poker", overrides={"name": "W" * 120, ("wagers", "W" * 110): side})
+    assert_within_margins(feltmath.sheet(game, tmp_path, wager="W" * 110)[0])

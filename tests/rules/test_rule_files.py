@@ -62,7 +62,7 @@ def test_a_bad_file_gets_status_2_with_the_file_and_key(cli, saved, text, words)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_how_a_file_is_saved_changes_nothing(saved, encoding, line_end):
-    text = STUD + 'name = "Señor Stud"\n[wagers.main.paytables.1]\n" ROYAL  Flush" = "201 for 1"\n'
+    text = STUD + 'name\u00a0= "Señor Stud"\n[wagers.main.paytables.1]\n" ROYAL  Flush" = "201 for 1"\n'
     expected = {"name": "Señor Stud", "wagers.main.paytables.1.royal flush": 200}
     game = feltmath.load_game(saved(text.replace("\n", line_end).encode(encoding)))
     assert game.sha256 == feltmath.load_game("caribbean-stud", overrides=expected).sha256

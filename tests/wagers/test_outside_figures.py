@@ -97,7 +97,7 @@ def test_computed_caribbean_stud_jackpot():
     result, empty = only("caribbean-stud", "progressive"), only("caribbean-stud", "progressive", meters=0)
     assert percent(empty.return_to_player, 3) == "36.238"
     assert percent(result.return_at_seed - empty.return_to_player, 3) == "2.924"
-    assert rounded(result.break_even["jackpot"], 2) == "218047.37"
+    assert rounded(result.break_even["1"], 2) == "218047.37"
     assert percent(result.long_run_return, 2) == "71.54"
     by_the_house = only(variant("caribbean-stud", progressive__fixed_prizes_from="house"), "progressive")
     assert percent(by_the_house.long_run_return, 2) == "107.78"

@@ -158,16 +158,14 @@ def test_assumptions_are_flagged_until_they_are_set(cli):
     )
     assert (
         "rules: stake $1, increment 70%"
-        in cli("analyze", "caribbean-stud", "--set", "wagers.progressive.meters.jackpot.seed=5").out
+        in cli("analyze", "caribbean-stud", "--set", "wagers.progressive.meters.1.seed=5").out
     )
 
 
 def test_a_meter_that_would_run_dry_is_refused():
-    with pytest.raises(feltmath.FeltmathError, match=r"meters\.jackpot\.increment.*run dry"):
-        only(variant("caribbean-stud", progressive__meters__jackpot__increment="30%"), "progressive")
+    with pytest.raises(feltmath.FeltmathError, match=r"meters\.1\.increment.*run dry"):
+        only(variant("caribbean-stud", progressive__meters__1__increment="30%"), "progressive")
 
 
 def test_the_top_award_is_the_jackpot_even_from_an_empty_seed():
-    assert (
-        only(variant("caribbean-stud", progressive__meters__jackpot__seed=0), "progressive").top_award_odds == 649_740
-    )
+    assert only(variant("caribbean-stud", progressive__meters__1__seed=0), "progressive").top_award_odds == 649_740

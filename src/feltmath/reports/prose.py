@@ -94,6 +94,9 @@ def _progressive(wager: Progressive) -> Iterator[str]:
         subject = f"Meter {names[0]}" if len(names) == 1 else f"Each of meters {_listed(names)}"
         held = f" A further {spell_rate(reserve)} is held in reserve for it." if reserve else ""
         yield f"{subject} starts at {money(seed)} and rises by {spell_rate(increment)} of every wager.{held}"
+    if wager.assumed:
+        assumed = _listed([f"the {key[-1]}" for key, _ in wager.assumed])
+        yield f"Assumed here, and not given by the game's rules: {assumed}."
     yield "When a meter is won whole, the house resets it to its seed."
     if any(prize.share < 1 for prize in wager.prizes):
         yield "A share that is won comes off the meter."

@@ -99,7 +99,7 @@ def return_table(result: Result) -> Iterator[Block]:
     columns = ["Outcome", "Net pay", "Combinations", "Probability", "1 in", "Contribution"]
     yield Table(columns, [*rows, ["Total", "", *totals]], has_total=True, counts_column=2)
     if isinstance(result, ProgressiveResult):
-        yield Text("With the meters at those levels (the long run follows):")
+        yield Text("With the meters at those levels, not in the long run:")
     yield Table([], list(_measures(result, tag, column("net"), column("chance"))))
     yield Text(f"Exact expected value per {unit_of(result)}: {result.expected_value}")
     if result.cap:

@@ -151,9 +151,9 @@ def _blocks(
     yield Heading("Return tables", new_page=True)
     yield from sections.return_tables(results)
     if any(result.actions for result in results):
-        yield Heading("Strategy", tab="Strategy", new_page=True)
+        yield Heading("Strategy", tab="Strategy")
         yield from sections.strategy(pricer, results)
-    yield Heading("Volatility", tab="Volatility", new_page=True)
+    yield Heading("Volatility", tab="Volatility")
     yield from volatility_blocks(results)
     if any(isinstance(result, ProgressiveResult) for result in results):
         yield Heading("Progressives", tab="Progressives", new_page=True)

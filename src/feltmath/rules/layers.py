@@ -183,7 +183,8 @@ def _read_file(path: Path) -> dict[str, Any]:
     else:
         text = path.read_text("utf-8") if path.parent == GAMES else read_text(path, MOST_BYTES)
         try:
-            table = tomllib.loads(text, parse_float=Decimal)
+            # A copy from a web page or a word processor brings no-break spaces, which TOML does not take as spaces.
+            table = tomllib.loads(text.replace("\u00a0", " "), parse_float=Decimal)
         except (ValueError, ArithmeticError) as error:
             raise RuleError(f"{path}: not valid TOML: {error}") from None
         except RecursionError:

@@ -132,6 +132,8 @@ def _rounds(table: Submitted, kinds: list[tuple[Entry, int]]) -> dict[Claim, tup
             continue
         label = table.label(entry)
         is_total = meaning_of(label, RANKINGS["poker"]).total
+        if not label and PAY not in places:
+            raise table.error(entry, "it has no outcome")
         values = {}
         for role, column in places.items():
             numeral = table.numeral(entry, column)

@@ -9,10 +9,11 @@ from typing import Any
 import matplotlib
 import typst
 
-from feltmath.reports.document import Block, Chart, Document, Table
+from feltmath.reports.document import Block, Chart, Document, Table, Text
 from feltmath.reports.writers.svg import draw
 
 LONGEST_UNWRAPPED = 42
+LONGEST_WORD = 36
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
@@ -35,20 +36,26 @@ def write(document: Document) -> bytes:
 
 
 def _breakable(text: str, longest: int) -> str:
-    """Lets a word too long for its place break anywhere."""
-    return re.sub(rf"\S{{{longest},}}", lambda word: "\u200b".join(word[0]), text)
+    """Lets a word too long for its place break anywhere. Digits are narrow, so a fraction or a hash gets more room."""
+
+    def broken(word: re.Match[str]) -> str:
+        return word[0] if re.fullmatch(r"[-\d/.,a-f]{,70}", word[0]) and longest > 30 else "\u200b".join(word[0])
+
+    return re.sub(rf"\S{{{longest},}}", broken, text)
 
 
 def _fields(block: Block) -> dict[str, Any]:
     if isinstance(block, Chart):
-        return {"title": _breakable(block.title, 70), "svg": draw(block)}
+        return {"title": _breakable(block.title, LONGEST_WORD), "svg": draw(block)}
     if not isinstance(block, Table):
         fields = asdict(block)
-        return fields | ({"text": _breakable(fields["text"], 70)} if "text" in fields else {})
+        if isinstance(block, Text) and block.style == "code":
+            return fields | {"text": _breakable(block.text, 2 * LONGEST_WORD)}
+        return fields | ({"text": _breakable(fields["text"], LONGEST_WORD)} if "text" in fields else {})
     rows = block.texts
     widths = [max(map(len, column)) for column in zip(*rows, *[block.columns] * bool(block.columns), strict=True)]
     wraps = [width if width > LONGEST_UNWRAPPED else 0 for width in widths]
-    longest = 30 if block.columns else 70
+    longest = 30 if block.columns else LONGEST_WORD
     return {
         "columns": [_breakable(column, LONGEST_UNWRAPPED) for column in block.columns],
         "rows": [

@@ -25,14 +25,14 @@
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
 // `spare` is width to share out as padding, which spreads a narrow table across the page.
-#let laid-out(each, size, spare) = {
+#let laid-out(each, size, spare, wrapped: wrap => calc.sqrt(wrap) * 1fr) = {
   let headed = each.columns.len() > 0
   let last = each.rows.len() - 1 + int(headed)
   let folds(x, y) = each.grid and y > 0 and each.rows.at(y - 1).at(x) == "F"
   set text(size)
   show table.cell: it => if (headed and it.y == 0) or (each.total and it.y == last) { strong(it) } else { it }
   table(
-    columns: each.wraps.map(wrap => if wrap > 0 { calc.sqrt(wrap) * 1fr } else { auto }),
+    columns: each.wraps.map(wrap => if wrap > 0 { wrapped(wrap) } else { auto }),
     inset: (x, y) => {
       let gap = spare / calc.max(1, each.wraps.len() - 1)
       let side = if each.grid { (left: 0.3em + gap / 2, right: 0.3em + gap / 2) } else { (left: 0.5em + gap, right: 0.5em) }
@@ -51,11 +51,11 @@
 
 // A table too wide for the page is set smaller, never clipped.
 #let fitted(each) = block(breakable: each.rows.len() > 24, sticky: each.sticky, layout(space => {
-  let size = 9.5pt
-  if each.wraps.sum() > 0 { return laid-out(each, size - 0.5pt, 0pt) }
-  let width = measure(laid-out(each, size, 0pt)).width + 1pt
+  let wraps = each.wraps.sum() > 0
+  let size = if wraps { 9pt } else { 9.5pt }
+  let width = measure(laid-out(each, size, 0pt, wrapped: wrap => 14em)).width + 2pt
   if width > space.width { return laid-out(each, size * (space.width / width), 0pt) }
-  laid-out(each, size, space.width - width)
+  laid-out(each, size, if wraps { 0pt } else { space.width - width })
 }))
 
 #v(16mm)
@@ -69,7 +69,8 @@
     if each.new_page { pagebreak(weak: true) }
     heading(level: each.level, each.text)
   } else if each.kind == "Text" {
-    let leads-in = each.text.ends-with(":") or doc.blocks.at(place - 1).kind == "Heading"
+    let before-chart = doc.blocks.at(place + 1, default: each).kind == "Chart"
+    let leads-in = each.text.ends-with(":") or doc.blocks.at(place - 1).kind == "Heading" or before-chart
     if each.style == "plain" {
       block(sticky: leads-in, par(each.text))
     } else if each.style == "note" {

@@ -10,10 +10,10 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
-from feltmath.reports.document import Block, Bullets, Cell, Chart, Document, Figure, Heading, Table, Text
+from feltmath.reports.document import Block, Bullets, Cell, Chart, Document, Figure, Heading, Table, Text, text_of
 
 FELT = "#17603F"
-FIRST_WIDTH, WIDTH, COLUMNS = 46, 23, 8
+FIRST_WIDTH, WIDTH, COLUMNS = 48, 23, 8
 TEXT_COLUMNS = 5  # a paragraph is merged across this many
 HEADER = {"bold": True, "bg_color": "#E9F0EB", "top": 1, "bottom": 1, "border_color": FELT}
 TOTAL = {"bold": True, "top": 1}
@@ -90,8 +90,13 @@ class _Writer:
         wrapped = self.format(text_wrap=True, **style)
         self.sheet.merge_range(self.row, 0, self.row, TEXT_COLUMNS - 1, "", wrapped)
         self.sheet.write_string(self.row, 0, text, wrapped)
-        self.sheet.set_row(self.row, 15 * ceil(len(text) / (FIRST_WIDTH + WIDTH * (TEXT_COLUMNS - 1))))
+        self._fit_row([text], [FIRST_WIDTH + WIDTH * (TEXT_COLUMNS - 1)])
         self.row += 1
+
+    def _fit_row(self, texts: list[str], widths: list[int]) -> None:
+        """Spreadsheets do not grow a row for wrapped text in merged cells."""
+        lines = max(ceil(len(text) / width) for text, width in zip(texts, widths, strict=True))
+        self.sheet.set_row(self.row, 3 + 14 * max(1, lines))
 
     def _table(self, table: Table) -> None:
         columns, rows, numeric = list(table.columns), [list(row) for row in table.rows], table.numeric
@@ -105,14 +110,19 @@ class _Writer:
         lines: list[Sequence[Cell]] = [columns, *rows] if columns else [*rows]
         for line in lines:
             style = HEADER if line is columns else TOTAL if table.has_total and line is rows[-1] else {}
+            widths = [FIRST_WIDTH, *[WIDTH] * (len(line) - 1)]
+            if len(line) == 2 and not numeric[1]:  # a column of sentences
+                self.sheet.merge_range(self.row, 1, self.row, TEXT_COLUMNS - 1, "", self.format(**style))
+                widths[1] *= TEXT_COLUMNS - 1
+            self._fit_row([text_of(cell) for cell in line], widths)
             for column, cell in enumerate(line):
-                self._cell(column, cell, style | {"align": "right" if numeric[column] else "left"}, wrap=bool(columns))
+                self._cell(column, cell, style | {"align": "right" if numeric[column] else "left"})
             self.row += 1
 
-    def _cell(self, column: int, cell: Cell, style: dict[str, Any], wrap: bool) -> None:
+    def _cell(self, column: int, cell: Cell, style: dict[str, Any]) -> None:
         if isinstance(cell, str):
             writer = self.sheet.write_string if cell else self.sheet.write_blank
-            writer(self.row, column, cell, self.format(text_wrap=wrap, **style))
+            writer(self.row, column, cell, self.format(text_wrap=True, **style))
             return
         if cell.name:
             self.places[cell.name] = self.sheet, xl_rowcol_to_cell(self.row, column)
