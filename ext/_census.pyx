@@ -7,6 +7,7 @@ Suits have no order, so a hand ranks the same however its suits are relabelled. 
 loops keep only hands whose holdings are sorted, each weighted by its number of distinct relabellings.
 """
 
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
@@ -67,7 +68,8 @@ def count_shape(const uint8_t[::1] tables, shape):
     cdef const Ranking* ranking = ranking_in(tables)
     # The order of the loops is free. The longest suit has the most holdings, so it goes innermost.
     cdef int[4] sizes = sorted(shape)
-    cdef bytearray scratch = bytearray(sizeof(LastSuit))
+    # Left unfilled: clearing it here, under the GIL, would hold up the other threads.
+    cdef bytearray scratch = PyByteArray_FromStringAndSize(NULL, sizeof(LastSuit))
     cdef LastSuit* last = <LastSuit*><char*>scratch
     cdef uint8_t categories[WAITING + MOST_OF_ONE_SIZE]
     cdef int64_t tally[MOST_CATEGORIES + 1]
@@ -77,7 +79,8 @@ def count_shape(const uint8_t[::1] tables, shape):
     cdef Py_ssize_t first, second, third, fourth, waiting = 0, fourths = how_many[sizes[3]]
     with nogil:
         memset(tally, 0, sizeof(tally))
-        last.count = fourths
+        memset(last.row_of, 0, sizeof(last.row_of))
+        last.count, last.rows = fourths, 0
         for fourth in range(fourths):
             last.rank_key[fourth] = ranking.suit[holdings[sizes[3]][fourth]].rank_key
             last.by_suit[fourth] = ranking.suit[holdings[sizes[3]][fourth]].strength >> CATEGORY_SHIFT

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from math import comb, prod
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from feltmath.counting import _census
 from feltmath.counting.arrays import Counts, Hands
 from feltmath.counting.evaluator import Evaluator, evaluator_for
+from feltmath.rules.cards import RANKS
 from feltmath.rules.rankings import check_size, ranking_named
 from feltmath.workers import Workers
 
@@ -61,7 +63,9 @@ def _walk(
 
 
 def _shapes(cards: int) -> list[Shape]:
-    return [(a, b, c, cards - a - b - c) for a, b, c in product(range(cards + 1), repeat=3) if a + b + c <= cards]
+    """Those with the most hands first, so that the threads finish together."""
+    shapes = [(a, b, c, cards - a - b - c) for a, b, c in product(range(cards + 1), repeat=3) if a + b + c <= cards]
+    return sorted(shapes, key=lambda shape: -prod(comb(len(RANKS), size) for size in shape))
 
 
 def _sorted_shapes(evaluator: Evaluator) -> list[Shape]:

@@ -51,6 +51,7 @@ class Showdown(ABC):
         self.cells = np.empty((MOST.stop, len(self.strengths) * self.width), np.int64)
         self.memo: dict[Hashable, Any] = {}  # for work that rests on these counts, kept as long as they are
         self._states: dict[int, Rows] = {}
+        self._wholes: dict[str, Counts] = {}
         step = -(-len(self.strengths) // self.tasks)
 
         def fill_from(start: int) -> None:
@@ -70,6 +71,14 @@ class Showdown(ABC):
         number = self.evaluator.ranking.number(category)
         start, stop = np.searchsorted(self.strengths, [number << CATEGORY_SHIFT, number + 1 << CATEGORY_SHIFT])
         return slice(int(start) * self.width, int(stop) * self.width)
+
+    def whole(self, category: str) -> Counts:
+        """A category's cells merged into one."""
+        if category not in self._wholes:
+            cells = self.cells[:, self.span(category)]
+            least = cells[LEAST].min(axis=1, where=cells[STATES] > 0, initial=self.dealer_hands)
+            self._wholes[category] = np.r_[cells[: TOTAL.stop].sum(axis=1), least, cells[MOST].max(axis=1)][:, None]
+        return self._wholes[category]
 
     def cells_of(self, hands: Hands, upcards: Hands) -> Counts:
         places = self.evaluator.places(hands)

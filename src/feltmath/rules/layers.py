@@ -54,17 +54,16 @@ class Layers:
         for given, value in changes.items():
             name = _standard_name(within, str(given))
             key = (*within, name)
-            place = f"{origin}: {dotted(key)}"
             if name in seen:
-                raise RuleError(f"{place}: is given twice")
+                raise RuleError(f"{origin}: {dotted(key)}: is given twice")
             if len(key) > DEEPEST_KEY:
-                raise RuleError(f"{place}: tables nest deeper than the limit of {DEEPEST_KEY}")
+                raise RuleError(f"{origin}: {dotted(key)}: tables nest deeper than the limit of {DEEPEST_KEY}")
             seen.add(name)
             if origin:
                 self.origins[key] = origin
             if isinstance(value, str) and value.lower() == DROP and name != "name":
                 if name not in table:
-                    raise RuleError(f"{place}: nothing to drop: {unknown('key', name, table)}")
+                    raise RuleError(f"{origin}: {dotted(key)}: nothing to drop: {unknown('key', name, table)}")
                 del table[name]
             elif isinstance(value, Mapping):
                 if not isinstance(table.get(name), dict) or "assumed" in table[name]:

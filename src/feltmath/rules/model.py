@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from feltmath.errors import OptionError, unknown
@@ -67,7 +68,12 @@ class AntePlay(Wager):
         return pays.get(self.pay_row(pays, category), Fraction(1))
 
     def bonus(self, category: str) -> Fraction:
-        return self.ante_bonus.get(self.ranking.row_for(category, self.ante_bonus) or "", Fraction(0))
+        return self._bonuses[category]
+
+    @cached_property
+    def _bonuses(self) -> Pays:
+        rows = {category: self.ranking.row_for(category, self.ante_bonus) for category in self.max_play}
+        return {category: self.ante_bonus[row] if row else Fraction(0) for category, row in rows.items()}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
@@ -40,7 +41,11 @@ class Ranking:
 
     def number(self, name: str) -> int:
         """A category's place in a strength: 1 for the weakest."""
-        return [category.name for category in self.categories].index(name) + 1
+        return self._numbers[name]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {category.name: number for number, category in enumerate(self.categories, 1)}
 
     def category(self, name: str) -> Category:
         return self.categories[self.number(name) - 1]
@@ -141,6 +146,7 @@ def words_in(text: str) -> list[str]:
 CATEGORY_NAMES = {each.name: each.name for ranking in RANKINGS.values() for each in ranking.categories} | _NICKNAMES
 
 
+@lru_cache(maxsize=1024)
 def squashed(text: str) -> str:
     return "".join(words_in(text))
 

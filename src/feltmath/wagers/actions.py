@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from feltmath.rules.amounts import spell
 from feltmath.rules.model import AntePlay, Pays
@@ -28,14 +28,18 @@ class Action:
     size: Fraction  # of the Play wager; 0 folds
     nets: tuple[Fraction, ...]  # for each of RESULTS
 
-    @property
+    @cached_property
     def name(self) -> str:
-        return f"play {spell(self.size)}x" if self.size else FOLD
+        return play_name(self.size)
 
     def value(self, dealer_hands: tuple[int, ...]) -> Fraction:
         return sum((net * count for net, count in zip(self.nets, dealer_hands, strict=True)), Fraction()) / sum(
             dealer_hands
         )
+
+
+def play_name(size: Fraction) -> str:
+    return f"play {spell(size)}x" if size else FOLD
 
 
 def cap_in_units(max_payout: Fraction | None, stake: Fraction | None) -> Fraction | None:

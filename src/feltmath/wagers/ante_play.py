@@ -1,9 +1,8 @@
 """The main wager's return table."""
 
-from collections import Counter
 from fractions import Fraction
 
-from feltmath.wagers.actions import FOLD, LOSE, NO_QUALIFY, RESULTS, TIE, WIN, Action
+from feltmath.wagers.actions import FOLD, LOSE, NO_QUALIFY, RESULTS, TIE, WIN, Action, play_name
 from feltmath.wagers.plan import Plan
 from feltmath.wagers.results import Ending, Result, Row
 
@@ -21,40 +20,34 @@ def ending_of(plan: Plan, category: str, action: Action, result: str) -> Ending:
 
 def ante_play_result(plan: Plan, paytable: str, strategy: str) -> Result:
     wager, total = plan.wager, plan.total
-    counts: dict[Ending, int] = {}
-    nets: dict[Ending, Fraction] = {}
-    taken: dict[Fraction, int] = Counter()
-    names = {}
+    parts: dict[Ending, list[tuple[Fraction, int]]] = {}
+    taken: dict[str, tuple[Fraction, int]] = {}
     for category, decisions in plan.decisions.items():
-        for action, deals in zip(decisions.actions, decisions.deals, strict=True):
-            if any(deals):
-                taken[action.size] += sum(deals)
-                names[action.size] = action.name
         for action, result, count in reversed(decisions.endings):
-            ending = ending_of(plan, category, action, RESULTS[result])
-            counts[ending] = counts.get(ending, 0) + count
-            nets[ending] = action.nets[result]
+            parts.setdefault(ending_of(plan, category, action, RESULTS[result]), []).append(
+                (action.nets[result], count)
+            )
+            taken[action.name] = action.size, taken.get(action.name, (0, 0))[1] + count
     several_sizes = set(wager.max_play.values()) != {wager.min_play}
 
     def outcome(ending: Ending) -> str:
         hand = f" with {ending.category}" if ending.category else ""
-        return OUTCOMES[ending.result] + hand + (f" ({names[ending.size]})" if ending.size and several_sizes else "")
-
-    endings = [
-        ending
-        for result in OUTCOMES
-        for ending in sorted(
-            (each for each in counts if each.result == result), key=lambda each: -nets[each] if result == LOSE else 0
+        return (
+            OUTCOMES[ending.result] + hand + (f" ({play_name(ending.size)})" if ending.size and several_sizes else "")
         )
+
+    rows = [
+        Row(outcome(ending), own[0][0], sum(count for _, count in own), total, ending) for ending, own in parts.items()
     ]
+    rows.sort(key=lambda row: (list(OUTCOMES).index(row._ending.result), -row.net if row._ending.result == LOSE else 0))
     return Result(
         wager=wager.id,
         paytable=paytable,
         total=total,
-        rows=tuple(Row(outcome(ending), nets[ending], counts[ending], total, ending) for ending in endings),
+        rows=tuple(rows),
         strategy=strategy,
-        actions={names[size]: Fraction(taken[size], total) for size in sorted(taken)},
-        average_wager=1 + sum((size * deals for size, deals in taken.items()), Fraction()) / total,
+        actions={name: Fraction(taken[name][1], total) for name in sorted(taken, key=taken.__getitem__)},
+        average_wager=1 + sum((size * deals for size, deals in taken.values()), Fraction()) / total,
         _rules=wager,
     )
 

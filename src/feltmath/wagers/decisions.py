@@ -44,12 +44,16 @@ class Strategy(Protocol):
 
 
 def deals_by_action(
-    showdown: Showdown, span: slice, choices: Choices, actions: int, rest: tuple[Counts, Counts, Choices] | None = None
+    showdown: Showdown,
+    cells: Counts,
+    choices: Choices,
+    actions: int,
+    rest: tuple[Counts, Counts, Choices] | None = None,
 ) -> list[tuple[int, ...]]:
     """Adds up the cells decided whole, and `rest`: the weights, outcomes and choices within the others."""
     deals = []
     for action in range(actions):
-        totals = showdown.cells[WEIGHT : TOTAL.stop, span] @ (choices == action)
+        totals = cells[WEIGHT : TOTAL.stop] @ (choices == action)
         if rest is not None:
             weights = rest[0] * (rest[2] == action)
             totals += [weights.sum(), *rest[1] @ weights]

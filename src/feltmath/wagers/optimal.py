@@ -61,13 +61,17 @@ class Optimal:
 
 def _best_decisions(showdown: Showdown, category: str, actions: Sequence[Action]) -> Decisions:
     span, values = showdown.span(category), Values(actions, showdown.dealer_hands)
+    whole = showdown.whole(category)
+    if (choice := values.sure_choices(whole[LEAST], whole[MOST]))[0] != DEPENDS:
+        choices = np.broadcast_to(choice, span.stop - span.start)
+        return Decisions(actions, choices, deals_by_action(showdown, whole, choice, len(actions)))
     choices = values.sure_choices(showdown.cells[LEAST, span], showdown.cells[MOST, span])
     close = np.flatnonzero(choices == DEPENDS)
     if len(close) == 0:
-        return Decisions(actions, choices, deals_by_action(showdown, span, choices, len(actions)))
+        return Decisions(actions, choices, deals_by_action(showdown, showdown.cells[:, span], choices, len(actions)))
     states = showdown.states(close + span.start)
     picks = values.sure_choices(states[1:], states[1:])
-    deals = deals_by_action(showdown, span, choices, len(actions), (states[0], states[1:], picks))
+    deals = deals_by_action(showdown, showdown.cells[:, span], choices, len(actions), (states[0], states[1:], picks))
     sizes = showdown.cells[STATES, close + span.start]
     starts = sizes.cumsum() - sizes
     lowest, highest = np.minimum.reduceat(picks, starts), np.maximum.reduceat(picks, starts)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from feltmath.rules.amounts import rounded
-from feltmath.rules.model import FORMAT, Game
+from feltmath.rules.model import FORMAT
 from feltmath.rules.readings import readings_for
 from feltmath.wagers.analysis import Analysis
 from feltmath.wagers.closed_form import ClosedForm, Exact
@@ -28,9 +28,15 @@ def exact_text(value: Fraction | None) -> str | None:
 
 def analysis_record(analysis: Analysis) -> Record:
     game, options = analysis.game, analysis._options
+    readings = {
+        wager.id: [
+            {"question": each.question, "answer": each.answer, "key": each.key} for each in readings_for(game, wager)
+        ]
+        for wager in game.wagers.values()
+    }
     return {
         "game": game.name,
-        "results": [result_record(game, result) for result in analysis.results],
+        "results": [result_record(result) | {"readings": readings[result.wager]} for result in analysis.results],
         "options": {
             "wager": options.wager,
             "paytable": options.paytable,
@@ -49,7 +55,7 @@ def certain_decimal(value: ClosedForm) -> str:
     return next(rounded(low, n) for n in range(DECIMAL_PLACES, -1, -1) if rounded(low, n) == rounded(high, n) or not n)
 
 
-def result_record(game: Game, result: Result) -> Record:
+def result_record(result: Result) -> Record:
     record: Record = {
         "wager": result.wager,
         "paytable": result.paytable,
@@ -77,8 +83,7 @@ def result_record(game: Game, result: Result) -> Record:
         }
     if isinstance(result, ProgressiveResult):
         record |= _progressive_record(result)
-    readings = readings_for(game, result._rules)
-    return record | {"readings": [{"question": r.question, "answer": r.answer, "key": r.key} for r in readings]}
+    return record
 
 
 def _exactly(value: Exact) -> Record:

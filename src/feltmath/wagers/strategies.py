@@ -51,7 +51,7 @@ class ByRules:
             if line.upcard_below_card:
                 fits &= upcards < faces[:, min(line.upcard_below_card, MOST_CARDS) - 1]
             choices[fits] = {"fold": 0, "min": 1, "max": len(actions) - 1}[line.action]
-        return Decisions(actions, choices, deals_by_action(showdown, span, choices, len(actions)))
+        return Decisions(actions, choices, deals_by_action(showdown, showdown.cells[:, span], choices, len(actions)))
 
 
 class _NeedsCards(BaseException):
@@ -128,7 +128,9 @@ class ByFunction:
                         f"strategy {self.name!r} must treat the four suits alike, and answer the same each time"
                     )
         actions = [action_of(terms, size) for size in sizes]
-        return Decisions(actions, choices, deals_by_action(showdown, span, choices, len(actions), rest), choose)
+        return Decisions(
+            actions, choices, deals_by_action(showdown, showdown.cells[:, span], choices, len(actions), rest), choose
+        )
 
     def _size(self, seen: Situation) -> Fraction:
         answer = self.function(seen)

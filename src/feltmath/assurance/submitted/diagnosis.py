@@ -40,8 +40,10 @@ class Guess:
         comparison = compare(source.table, self.pricer, result, mapping, self.slip)
         comparison.not_checked += source.doubts
         if source.record:
-            fresh = result_record(game, result)
-            figures = {name: value for name, value in source.record.items() if name not in ("total", "rules")}
+            fresh = result_record(result)
+            figures = {
+                name: value for name, value in source.record.items() if name not in ("total", "rules", "readings")
+            }
             comparison.differences += [
                 f"{key}: {was} should be {now}" for key, was, now in moved_figures(figures, fresh)
             ]
