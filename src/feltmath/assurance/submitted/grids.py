@@ -6,8 +6,8 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from io import StringIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -57,9 +57,9 @@ def read_grids(path: Path, most_bytes: int, sheet: str | None = None) -> Iterato
 
 
 def _text_rows(path: Path, encoding: str) -> Iterator[Line]:
-    with path.open(encoding=encoding, newline="") as file:
-        lines = _lines(file, path)
-        opening = [line for _, line in zip(range(200), lines, strict=False)]
+    with path.open(encoding=encoding) as file:
+        lines = chain.from_iterable(_blocks_of_lines(file, path))
+        opening = list(islice(lines, 200))
         reader = csv.reader(chain(opening, lines), delimiter=_separator(opening), skipinitialspace=True)
         try:
             yield from reader
@@ -67,15 +67,19 @@ def _text_rows(path: Path, encoding: str) -> Iterator[Line]:
             raise FileError(f"{path}: line {reader.line_num}: {error}") from None
 
 
-def _lines(file: TextIO, path: Path) -> Iterator[str]:
-    number = 0
+def _blocks_of_lines(file: TextIO, path: Path) -> Iterator[list[str]]:
+    """In bounded reads, so that a file with no line ends cannot fill the memory."""
+    read = 0
     try:
-        for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
+        while text := file.read(LONGEST_LINE) + file.readline(LONGEST_LINE):
+            lines = StringIO(text, newline="").readlines()
+            if len(longest := max(lines, key=len)) >= LONGEST_LINE:
+                number = read + lines.index(longest) + 1
                 raise FileError(f"{path}: line {number} is longer than the limit of {LONGEST_LINE:,} characters")
-            yield line
+            read += len(lines)
+            yield lines
     except UnicodeError:
-        raise FileError(f"{path}: after line {number} the encoding changes; save the file as UTF-8") from None
+        raise FileError(f"{path}: after line {read} the encoding changes; save the file as UTF-8") from None
 
 
 def _separator(lines: list[str]) -> str:

@@ -23,7 +23,7 @@ MOST_BYTES = 20_000 * MEGABYTE
 MOST_KINDS = 10_000
 MOST_ROUNDS = 10**15
 OPENING_ROWS = 50
-ROWS_AT_ONCE = 5_000
+ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ def _tally(lines: Iterator[Line], number: int, used: list[int], layout: Submitte
     pick, width = itemgetter(*used, used[0]), max(len(layout.roles), 1)
     seen: Counter[tuple[Cell, ...]] = Counter()
     first_rows: dict[tuple[Cell, ...], int] = {}
+    blanks: set[tuple[Cell, ...]] = set()
     while batch := list(islice(lines, ROWS_AT_ONCE)):
         if set(map(len, batch)) != {width}:
             for n, line in enumerate(batch):
@@ -109,13 +110,14 @@ def _tally(lines: Iterator[Line], number: int, used: list[int], layout: Submitte
                 batch[n] = line + [""] * (width - len(line))
         keys = list(map(pick, batch))
         seen.update(keys)
-        for key in seen.keys() - first_rows.keys():
+        for key in set(keys).difference(first_rows):
             first_rows[key] = number + keys.index(key)
+            blanks |= set() if any(map(tidy, key)) else {key}
         if len(seen) > MOST_KINDS:
             raise FileError(
                 f"{layout.place}: more than the limit of {MOST_KINDS:,} different rows by row {number + len(batch)}"
             )
-        if blanks := {key for key in set(keys) if not any(map(tidy, key))}:
+        if blanks and not blanks.isdisjoint(keys):
             for n, line in enumerate(batch):
                 if keys[n] in blanks and any(map(tidy, line)):
                     raise FileError(f"{layout.place}: row {number + n} has no outcome")
