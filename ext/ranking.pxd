@@ -123,29 +123,24 @@ cdef inline Strength set_and_kickers(int category, const Holding* held, int time
 
 # Filling the tables.
 
-cdef inline int digit_sum(uint32_t key) noexcept nogil:
-    cdef int total = 0
-    while key:
-        total += key % 5
-        key //= 5
-    return total
-
-
 cdef inline void number_the_patterns(Ranking* ranking) noexcept nogil:
     """High halves are numbered by size, so those that fit beside a given low half are the first few."""
+    cdef uint8_t cards_in[HIGH_KEYS]  # a key's digit sum
     cdef uint32_t within[MOST_CARDS + 1]
     cdef uint32_t key, slot = 0
     cdef int size
+    cards_in[0] = 0
+    for key in range(<uint32_t>HIGH_KEYS):
+        cards_in[key] = cards_in[key // 5] + key % 5
     for size in range(MOST_CARDS + 1):
         for key in range(<uint32_t>HIGH_KEYS):
-            # A base-5 number and its digit sum leave the same remainder by 4: a quick way past most keys.
-            if key & 3 == <uint32_t>size & 3 and digit_sum(key) == size:
+            if cards_in[key] == size:
                 ranking.high_slot[key] = slot
                 slot += 1
         within[size] = slot
     slot = 0
     for key in range(<uint32_t>LOW_KEYS):
-        size = digit_sum(key)
+        size = cards_in[key // 5] + key % 5
         if size <= MOST_CARDS:
             ranking.low_slot[key] = slot
             slot += within[MOST_CARDS - size]

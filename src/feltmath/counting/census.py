@@ -1,7 +1,7 @@
 """Counts and lists hands, one shape (the sizes of the four suits) at a time."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import chain, product
 from math import comb, prod
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,9 @@ from feltmath.counting.evaluator import Evaluator, evaluator_for
 from feltmath.rules.cards import RANKS
 from feltmath.rules.rankings import check_size, ranking_named
 from feltmath.workers import Workers
+
+HANDS_PER_TASK = 3_000_000
+SHAPES_PER_TASK = 8
 
 Shape = tuple[int, int, int, int]
 
@@ -31,9 +34,9 @@ def count(
     check_size(chosen, cards)
     evaluator = evaluator_for(chosen, cards := int(cards), ace_low)
     tallies = Workers(threads, progress).map(
-        lambda shape: _census.count_shape(evaluator.tables, shape), _shapes(cards), "counting"
+        lambda shapes: [_census.count_shape(evaluator.tables, shape) for shape in shapes], _tasks(cards), "counting"
     )
-    counts = _by_category(evaluator, tallies)
+    counts = _by_category(evaluator, chain.from_iterable(tallies))
     return {category: counts[category] for category in chosen.possible(cards)}
 
 
@@ -63,9 +66,18 @@ def _walk(
 
 
 def _shapes(cards: int) -> list[Shape]:
-    """Those with the most hands first, so that the threads finish together."""
-    shapes = [(a, b, c, cards - a - b - c) for a, b, c in product(range(cards + 1), repeat=3) if a + b + c <= cards]
-    return sorted(shapes, key=lambda shape: -prod(comb(len(RANKS), size) for size in shape))
+    return [(a, b, c, cards - a - b - c) for a, b, c in product(range(cards + 1), repeat=3) if a + b + c <= cards]
+
+
+def _tasks(cards: int) -> list[list[Shape]]:
+    """The shapes in runs of a few milliseconds' work, large shapes first, so that the threads finish together."""
+    hands = {shape: prod(comb(len(RANKS), size) for size in shape) for shape in _shapes(cards)}
+    tasks: list[list[Shape]] = []
+    for shape in sorted(hands, key=hands.__getitem__, reverse=True):
+        if not tasks or sum(map(hands.__getitem__, tasks[-1])) >= HANDS_PER_TASK or len(tasks[-1]) == SHAPES_PER_TASK:
+            tasks.append([])
+        tasks[-1].append(shape)
+    return tasks
 
 
 def _sorted_shapes(evaluator: Evaluator) -> list[Shape]:
