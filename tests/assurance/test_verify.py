@@ -109,24 +109,43 @@ def test_a_table_as_people_write_it_agrees(verify, table):
         "Flush,1 in 20\nPair,1 in 5.9\nLoser,1 in 1.3",
         PAIR_PLUS.replace("Hand,Pays,Combinations", "Hand,Pays,Number of\n,(to 1),combinations")
         + "RTP,97.68\nHold,2.32%",
+        "Hand,Chance\nSF,0.217\nTrips,0.235\nStraight,3.258\nFlush,4.959\nPair,16.941\nLoser,74.389",
         f"Paytable 1\n{PAIR_PLUS}Paytable 2\n{PAIR_PLUS.replace(',4,', ',3,')}",
         "Hand,Paytable 1,Paytable 2,Ways\nSF,40,40,48\nTrips,30,30,52\nStraight,6,6,720\n"
         "Flush,4,3,1096\nPair,1,1,3744\nOther,-1,-1,16440",
         "Win,Combinations\n7,617044\n6,931972\n5,289104\n3,8976452\n2,91100696\n"
         "1,80955780\n0,249216\n-1,132923304\n-2,91126832",
     ],
-    ids=["odds", "for 1", "1 in N", "two-line header", "stacked", "side by side", "by net win"],
+    ids=["odds", "for 1", "1 in N", "two-line header", "per cent", "stacked", "side by side", "by net win"],
 )
 def test_other_layouts_agree(verify, table):
     assert verify("three-card-poker", table).status == 0
 
 
-def test_counts_over_another_denominator(verify):
-    result = only("caribbean-stud", strategy="AKJ83")
-    table = written(result, lambda row: f"{row.outcome},{row.net},{row.count // 5}")
-    run = verify("caribbean-stud", table, "--strategy", "AKJ83")
+@pytest.mark.parametrize("places", [0, 1])
+def test_counts_without_the_factor_of_five(verify, places):
+    table = written(
+        only("caribbean-stud"), lambda row: f"{row.outcome},{row.net},{rounded(Fraction(row.count, 5), places)}"
+    )
+    run = verify("caribbean-stud", table)
     assert (run.status, "1/5 of ours" in run.out) == (0, True)
-    assert verify("caribbean-stud", table.replace("push,0,", "push,0,1"), "--strategy", "AKJ83").status == 1
+    assert verify("caribbean-stud", table.replace("64324620", "64324621")).status == 1
+    assert verify("caribbean-stud", table.replace("545318545502", "545318545503")).status == 1
+
+
+def test_a_pay_is_read_as_its_column_and_format_say(verify, tmp_path):
+    assert verify("three-card-poker", PAIR_PLUS.replace("Pays", "Net").replace("-1", "0")).status == 1
+    assert verify("three-card-poker", written(only("three-card-poker")).replace("\nlose,-2", "\nlose,-1")).status == 1
+    prizes = written(
+        only("caribbean-stud", "progressive"), lambda row: f'{row.outcome},"${int(row.net) + 1:,}",{row.count}'
+    )
+    assert [verify("caribbean-stud", prizes.replace("Pays", title)).status for title in ("Prize", "Net")] == [0, 1]
+    workbook = openpyxl.Workbook()
+    for row in csv.reader(PAIR_PLUS.splitlines()):
+        workbook.active.append([int(cell) if cell[-1].isdigit() else cell for cell in row])
+    workbook.active["B2"].number_format = '0" for 1"'
+    workbook.save(tmp_path / "table.xlsx")
+    assert not feltmath.verify("three-card-poker", tmp_path / "table.xlsx")
 
 
 TABLES = [result for game in ("top-flush", "three-card-poker") for result in feltmath.analyze(game).results]
@@ -156,6 +175,8 @@ def test_one_deal_moved_or_one_pay_changed_never_agrees(tmp_path_factory, result
     [
         (STUD.replace("0.011751", "0.011752"), 1, "row 8"),
         (STUD.replace("0.011751", "0"), 1, "row 8"),
+        (STUD.replace("Fold,-1", "Fold,0"), 1, "row 13"),
+        (STUD.replace("Flush,11", "Flush,"), 2, "row 6"),
         (STUD.replace("-0.052243", "-0.052244"), 1, "row 15"),
         (STUD.replace("Push,0,321623100,0.000016,0.000000\n", ""), 1, "no row for push"),
         (STUD.replace("Pair or less", "Pair"), 1, "no row for win with high card"),

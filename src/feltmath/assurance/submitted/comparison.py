@@ -112,8 +112,12 @@ def _matched_lines(
             totals.append(Line(entry, label, Match(tuple(meant), "total"), is_total=True))
         else:
             rows.append(entry)
-    attempts = []
-    for column in [titled, *(n for n, roles in enumerate(table.roles) if titled is None and roles in ((), (LABEL,)))]:
+    attempts = []  # by each column that may be the pays; last by the labels alone, in case a pay is wrong
+    for column in [
+        titled,
+        *(n for n, roles in enumerate(table.roles) if titled is None and roles in ((), (LABEL,))),
+        None,
+    ]:
         claims = [
             Claim(table.label(row), None if column is None else table.net(row, column, slip == "for")) for row in rows
         ]

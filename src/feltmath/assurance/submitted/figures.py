@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import product
 
 from feltmath.assurance.submitted.columns import CONTRIBUTION, COUNT, ONE_IN, PAY, PROBABILITY
 from feltmath.assurance.submitted.matching import Line
@@ -37,21 +38,24 @@ def check_column(
     title = table.title(column)
     numerals = {line.entry.number: table.numeral(line.entry, column) for line in lines}
     finest = min((each.slack for each in numerals.values() if each and each.slack and each.places), default=None)
-    for reading, judge in _JUDGES[role](table, column, lines, result, slip):
-        figures = Figures(role, reading)
+    units = [title, "%"] if role in (PROBABILITY, CONTRIBUTION) else [title]  # per cent need not be marked
+    for unit, (reading, judge) in product(units, _JUDGES[role](table, column, lines, result, slip)):
+        figures = Figures(role, reading + ", in per cent" * (unit != title))
         for line in lines:
             number, cell = line.entry.number, line.entry.cell(column)
             where, numeral = f"row {number} ({line.label or 'no label'})", numerals[number]
             if role == PAY and line.is_total:
                 continue
-            if is_blank(cell) and (role != COUNT or line.is_total or not line.match.count):
+            nets = {piece.row.net for piece in line.match.pieces}
+            needed = line.match.count and (role == COUNT or (role == PAY and len(nets) == 1 and min(nets) > 0))
+            if is_blank(cell) and (line.is_total or not needed):
                 figures.not_checked += [f"{where}: {title!r} is blank"] * (not line.is_total)
                 continue
             if numeral and role in (PROBABILITY, CONTRIBUTION):
                 # A bare 0 or 1 among decimals has lost its zeros; it is not a figure good to one half.
                 lost_zeros = finest and not numeral.places and numeral.slack
                 numeral = replace(numeral, slack=max(finest, Fraction(1, 10**15))) if finest and lost_zeros else numeral
-                numeral = stated_in_percent(numeral, title)
+                numeral = stated_in_percent(numeral, unit)
             fault = judge(line, numeral) if numeral else None
             if fault is None and role == PAY and isinstance(result, ProgressiveResult):
                 fault = judge_award(table, column, line, result)
@@ -82,11 +86,12 @@ def _counts(table: Submitted, column: int, lines: Sequence[Line], result: Result
     for scale in [Fraction(1), *scales]:
 
         def judge(line: Line, numeral: Numeral, scale: Fraction = scale) -> str | None:
-            if numeral.form not in ("", "float") or numeral.value.denominator != 1:
+            if numeral.form not in ("", "float") or (scale == 1 and numeral.value.denominator != 1):
                 return None
             exact = line.match.count * scale
             gap = numeral.value - exact
-            if abs(gap) <= (numeral.slack if numeral.slack >= 1 else 0):
+            # Over a smaller denominator a count need not be whole, and can then only be given rounded.
+            if abs(gap) <= (numeral.slack if numeral.slack >= 1 or exact.denominator != 1 else 0):
                 return ""
             return f"should be {spell(exact, True)} ({spell(abs(gap), True)} {'over' if gap > 0 else 'short'})"
 

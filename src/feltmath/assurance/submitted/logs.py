@@ -81,6 +81,8 @@ def _layout(place: str, entries: list[Entry], chosen: Mapping[str, str]) -> Subm
         title, roles = squashed(table.title(column)), table.roles[column]
         if title not in chosen and (title in ("result", "return") or (len(table.roles) == 1 and roles != (COUNT,))):
             table.roles[column] = (PAY,)
+        elif not table.header and column == len(table.roles) - 1 == 1 and _each_label_once(table):
+            table.roles[column] = (COUNT,)
         elif not roles and title == "wager":
             table.roles[column] = (STAKE,)
         elif not roles and not (table.counts_upwards(column) and len(table.entries) > 1):
@@ -95,6 +97,10 @@ def _layout(place: str, entries: list[Entry], chosen: Mapping[str, str]) -> Subm
         if len(titles := [table.title(n) for n, roles in enumerate(table.roles) if roles[:1] == (role,)]) > 1:
             raise FileError(f'{place}: {titles} are each a {role}; leave one, with --column "{titles[0]}=ignore"')
     return table
+
+
+def _each_label_once(table: Submitted) -> bool:
+    return len({table.label(entry) for entry in table.entries}) == len(table.entries) > 2
 
 
 def _tally(lines: Iterator[Line], number: int, used: list[int], layout: Submitted) -> list[tuple[Entry, int]]:

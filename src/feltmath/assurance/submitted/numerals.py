@@ -112,16 +112,21 @@ def _stored(cell: Stored) -> Numeral | None:
     # A spreadsheet drops the trailing zeros of what was typed, but its number format still shows them.
     shown = re.search(r"\.(0+)(?![0#]*E)", cell.pattern)
     places = max(0, -int(number.as_tuple().exponent), (len(shown[1]) if shown else 0) + 2 * ("%" in cell.pattern))
-    return _printed(number, "%" * ("%" in cell.pattern), places, long_is_float=number != int(number))
+    odds = re.search(r"(for|to) 1", cell.pattern.replace("\\", "").replace('"', "").lower())
+    return _printed(
+        number, odds[1] if odds else "%" * ("%" in cell.pattern), places, long_is_float=number != int(number)
+    )
 
 
 def marks_that_fit(cells: Iterable[Cell], whole: bool) -> set[str]:
-    """The decimal marks under which every number here can be read. A count cannot have three decimals."""
+    """The decimal marks under which every number here can be read. No count or sum of money has three decimals."""
     fitting = set(MARKS)
     for cell in cells:
         readings = {mark: read_numeral(cell, mark) for mark in MARKS}
         own = {mark for mark, numeral in readings.items() if numeral}
-        if whole and len(own) == 2:
-            own = {mark for mark, numeral in readings.items() if numeral and numeral.places != 3}
+        if len(own) == 2:
+            own -= {
+                mark for mark, each in readings.items() if each and each.places == 3 and (whole or each.form == "$")
+            }
         fitting &= own or fitting
     return fitting

@@ -7,7 +7,7 @@ from functools import partial
 
 from feltmath.assurance.submitted.columns import CONTRIBUTION
 from feltmath.assurance.submitted.matching import Line, Piece
-from feltmath.assurance.submitted.numerals import Numeral, tidy
+from feltmath.assurance.submitted.numerals import Numeral, is_blank, tidy
 from feltmath.assurance.submitted.tables import Submitted
 from feltmath.rules.amounts import spell
 from feltmath.rules.model import AntePlay, Prize
@@ -25,10 +25,13 @@ def pay_judges(table: Submitted, column: int, lines: Sequence[Line], result: Res
     spelled_out = any(
         each and each.form in ("to", "for", ":") for each in (table.numeral(line.entry, column) for line in rows)
     )
-    titled_net = re.search(r"\bnet\b|to[ -](1|one)\b", table.title(column), re.IGNORECASE)
+    titled_net, titled_to = (
+        re.search(words, table.title(column), re.IGNORECASE) for words in (r"\bnet", r"to[ -](1|one)\b")
+    )
     losers = [line for line in rows if {piece.row.net for piece in line.match.pieces} == {-1}]
     # A loser's 0 could mean that the bare pays are "for 1", unless something else in the table shows that they are not.
-    zero_is_a_loss = spelled_out or titled_net or (CONTRIBUTION,) in table.roles
+    shown_otherwise = spelled_out or titled_to or (CONTRIBUTION,) in table.roles
+    zero_is_a_loss = shown_otherwise and not titled_net and not isinstance(wager, AntePlay)
 
     def judge(expected: Callable[[Piece], Fraction], bare_is_for: bool, line: Line, numeral: Numeral) -> str | None:
         if (given := table.net(line.entry, column, bare_is_for)) is None:
@@ -48,9 +51,9 @@ def pay_judges(table: Submitted, column: int, lines: Sequence[Line], result: Res
         return lambda piece: pay(piece) if piece.ending.result == WIN else piece.row.net
 
     yield "net pays", partial(judge, lambda piece: piece.row.net, slip == "for")
-    if not titled_net and (wager.for_one or any(table.net(line.entry, column) == 0 for line in losers)):
+    if not (titled_net or titled_to) and (wager.for_one or any(table.net(line.entry, column) == 0 for line in losers)):
         yield 'pays "for 1"', partial(judge, lambda piece: piece.row.net, True)
-    if isinstance(result, ProgressiveResult):
+    if isinstance(result, ProgressiveResult) and not titled_net:
         stake = result._table.wager.stake
         yield "prizes in money", partial(judge, if_won(lambda piece: (piece.row.net + wager.for_one) * stake - 1), True)
     if isinstance(wager, AntePlay) and spelled_out:
@@ -66,7 +69,7 @@ def judge_award(table: Submitted, column: int, line: Line, result: ProgressiveRe
     text = tidy(line.entry.cell(column))
     by_ending = {each.ending: each.prize for each in result._table.lines}
     prizes = [by_ending.get(piece.row._ending, Prize()) for piece in line.match.pieces]
-    if not prizes or not all(prize.meter for prize in prizes):
+    if is_blank(text) or not prizes or not all(prize.meter for prize in prizes):
         return None
     named = re.findall(r"(\d[\d,]*(?:\.\d+)?) ?(%?)", text[:200])
     for prize in prizes:

@@ -127,4 +127,5 @@ def json_tables(path: Path) -> Iterator[Source]:
         entries = [Entry(n, row) for n, row in enumerate([*cells, ["Total", "", str(record["total"])]], 1)]
         table = Submitted(f"{path}, {wager} paytable {paytable}", [], ["outcome", "net", "count"], entries)
         table.settle_columns({})
-        yield Source(table, frozenset([wager]), paytable, options, record | {"rules": baseline.get("rules", {})})
+        own = {"strategy": record["strategy"]} if record.get("strategy") else {}
+        yield Source(table, frozenset([wager]), paytable, options | own, record | {"rules": baseline.get("rules", {})})
