@@ -70,7 +70,8 @@ def main() -> None:
         subprocess.run(["cc", "-O2", "-o", yardstick, HERE / "yardstick.c"], check=True)
         for repeat in range(options.repeats):
             times["yardstick"].append(seconds_printed(yardstick))
-            for job in (*CALLS, "count-2", "batch", *RIVALS):
+            # Two threads need both cores quiet at once, which on a shared machine takes more tries.
+            for job in (*CALLS, "batch", *RIVALS, "count-2", *["count-1", "count-2"] * 4):
                 times[job].append(seconds_printed(sys.executable, HERE / "benchmark_jobs.py", job))
             for arguments in COMMANDS if repeat else commands:
                 seconds, megabytes = run_command(arguments, folder)
