@@ -1,4 +1,4 @@
-"""Runs the manual's examples: files with a title are saved, and console and Python sessions are replayed."""
+"""Runs the manual's examples: files with a title are saved, and console and Python transcripts are replayed."""
 
 import doctest
 import pkgutil
@@ -21,9 +21,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
-def replay(cli, session):
+def replay(cli, transcript):
     run = None
-    for step in session.split("$ feltmath ")[1:]:
+    for step in transcript.split("$ feltmath ")[1:]:
         command, *shown = step.strip().splitlines()
         status = int(shown.pop()) if shown[-2:-1] == ["$ echo $?"] else 0
         run = cli(*shlex.split(command))
@@ -52,9 +52,9 @@ def test_examples(page, cli, tmp_path, monkeypatch):
             for test in (value for name, value in runpy.run_path(title).items() if name.startswith("test_")):
                 test()
         elif kind == "pycon":
-            session = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
-            assert doctest.DocTestRunner().run(session, clear_globs=False).failed == 0
-            names = session.globs
+            transcript = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert doctest.DocTestRunner().run(transcript, clear_globs=False).failed == 0
+            names = transcript.globs
 
 
 def test_docstring_examples():
