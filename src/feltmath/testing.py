@@ -26,6 +26,7 @@ from feltmath.rules.model import AntePlay, BonusWager, SideBet, Wager
 from feltmath.wagers.actions import FOLD
 from feltmath.wagers.analysis import Amount, Pricer, pricer_for
 from feltmath.wagers.ante_play import OUTCOMES
+from feltmath.wagers.side import paying_row
 
 __all__ = ["Deal", "assert_odds_unchanged", "assert_settlement_matches"]
 
@@ -119,9 +120,7 @@ def _settler(pricer: Pricer, wager: Wager, paytable: str) -> Callable[[Cards, Ca
         row = wager.ranking.category_of(strength)
         if isinstance(wager, SideBet):
             return settle_side(wager, paytable, row, stake), str(hand)
-        return next(r.net for r in prizes if r._ending.category == row and r._ending.suit in (None, hand.suit)), str(
-            hand
-        )
+        return paying_row(prizes, row, hand.suit).net, str(hand)
 
     prizes = () if isinstance(wager, AntePlay | SideBet) else pricer.result(wager, paytable).rows
     return main if isinstance(wager, AntePlay) else bonus

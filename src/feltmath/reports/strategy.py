@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
-from math import lcm
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from feltmath.reports.figures import percent, points
 from feltmath.rules.amounts import rounded
 from feltmath.rules.cards import RANKS, card_name
 from feltmath.rules.strategies import OPTIMAL
-from feltmath.wagers.actions import FOLD, RESULTS
+from feltmath.wagers.actions import FOLD, RESULTS, whole_nets
 from feltmath.wagers.decisions import DEPENDS
 from feltmath.wagers.plan import Plan
 from feltmath.wagers.record import Record
@@ -114,8 +113,8 @@ def decision_rows(plan: Plan) -> Iterator[list[object]]:
                 [counts, np.vstack([seen.cells, seen.weights, deals, plan.choices(seen.hands, seen.upcards)])]
             )
             held += zip(seen.hands.tolist(), seen.upcards.tolist(), strict=True)
-        scale = lcm(*(net.denominator for action in decisions.actions for net in action.nets))
-        nets = {action.name: [int(net * scale) for net in action.nets] for action in decisions.actions}
+        scale, scaled = whole_nets(decisions.actions)
+        nets = {action.name: own for action, own in zip(decisions.actions, scaled, strict=True)}
         names = {
             place: name_at(plan, place) for place in range(span.start // showdown.width, span.stop // showdown.width)
         }

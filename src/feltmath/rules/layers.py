@@ -14,7 +14,7 @@ from feltmath.errors import FeltmathError, RuleError, quoted, unknown
 from feltmath.files import MEGABYTE, read_text
 from feltmath.rules.model import FORMAT, Key
 from feltmath.rules.rankings import DEFAULT, category_named, squashed
-from feltmath.rules.section import dotted
+from feltmath.rules.section import LONGEST_NAME, dotted
 
 GAMES = Path(__file__).parent.parent / "games"
 MOST_BYTES = 2 * MEGABYTE
@@ -22,6 +22,7 @@ MOST_JSON_BYTES = 50 * MEGABYTE
 MOST_LAYERS = 16
 DEEPEST_KEY = 8
 DROP = "drop"
+VARIANT = " (variant)"
 
 
 def built_in_games() -> dict[str, Path]:
@@ -125,9 +126,13 @@ def read_layers(game: str | os.PathLike[str]) -> Layers:
     for table, origin in reversed(files):
         layers.lay(table, origin)
     if "name" not in files[0][0] and isinstance(layers.table.get("name"), str):
-        # A variant must not pass for the game it changes.
-        layers.table["name"] = layers.table["name"].removesuffix(" (variant)")[:110] + " (variant)"
+        layers.table["name"] = variant_name(layers.table["name"])
     return layers
+
+
+def variant_name(name: str) -> str:
+    """A variant must not pass for the game it changes."""
+    return name.removesuffix(VARIANT)[: LONGEST_NAME - len(VARIANT)] + VARIANT
 
 
 def _find(game: str | os.PathLike[str], folder: Path | None) -> Path:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from feltmath.rules.amounts import read_number, read_positive, read_rate, spell, spell_rate, stored
-from feltmath.rules.bonus import BONUS_KEYS, read_bonus
+from feltmath.rules.bonus import BONUS_KEYS, OWN_HAND, read_bonus
 from feltmath.rules.cards import SUITS
 from feltmath.rules.model import HOUSE, Key, Meter, Prize, Prizes, Progressive
 from feltmath.rules.section import REQUIRED, Section, one_of, read_switch, whole_number
@@ -77,7 +77,7 @@ def seat_row(wager: Progressive, prizes: Prizes) -> str | None:
     """The row that several seats can hit in one deal. Its four hands, one a suit, share no card."""
     best = wager.ranking.categories[-1]
     prize = prizes.get(best.name, {}).get(None)
-    one_per_suit = not wager.ranking.by_length and wager.cards == len(best.sets) == 5 and wager.uses == "hand"
+    one_per_suit = not wager.ranking.by_length and wager.cards == len(best.sets) == 5 and wager.uses == OWN_HAND
     return best.name if one_per_suit and prize and prize == Prize(meter=prize.meter) else None
 
 

@@ -1,8 +1,10 @@
 """What a player may do with a hand, and what each action wins or loses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import lcm
 
 from feltmath.rules.amounts import spell
 from feltmath.rules.model import AntePlay, Pays
@@ -36,6 +38,12 @@ class Action:
         return sum((net * count for net, count in zip(self.nets, dealer_hands, strict=True)), Fraction()) / sum(
             dealer_hands
         )
+
+
+def whole_nets(actions: Sequence[Action]) -> tuple[int, list[list[int]]]:
+    """The least scale that makes every net a whole number, and each action's nets times it."""
+    scale = lcm(*(net.denominator for action in actions for net in action.nets))
+    return scale, [[int(net * scale) for net in action.nets] for action in actions]
 
 
 def play_name(size: Fraction) -> str:

@@ -62,9 +62,10 @@ def analyze(
     >>> analyze("caribbean-stud", wager="main").results[0].expected_value
     Fraction(-142031221, 2718662100)
     """
-    loaded = load_game(game)
-    options = read_options(loaded, wager, paytable, strategy, stake, meters)
-    return Pricer(loaded, options, Workers(threads, progress)).analysis()
+    pricer = pricer_for(
+        game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
+    )
+    return pricer.analysis()
 
 
 def read_options(

@@ -13,7 +13,8 @@ from feltmath.rules.cards import Cards, card_name, read_cards
 from feltmath.rules.model import BonusWager, Game
 from feltmath.wagers.actions import Action, action_of, candidate_actions, terms_for
 from feltmath.wagers.analysis import Pricer
-from feltmath.wagers.results import Row
+from feltmath.wagers.results import FORFEIT, Row
+from feltmath.wagers.side import paying_row
 
 MOST_SIZES_SHOWN = 10
 
@@ -94,7 +95,6 @@ def _side_row(
     if not strength:
         return rows[-1]
     if decision and wager.fold_forfeits and not decision.chosen.size:
-        return next((row for row in rows if row._ending.result == "forfeit"), rows[-1])
+        return next((row for row in rows if row._ending.result == FORFEIT), rows[-1])
     suit = evaluate(cards, wager.ranking.name, ace_low=wager.ace_low).suit
-    category = wager.ranking.category_of(strength)
-    return next(row for row in rows if row._ending.category == category and row._ending.suit in (None, suit))
+    return paying_row(rows, wager.ranking.category_of(strength), suit)

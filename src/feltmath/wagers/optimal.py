@@ -1,7 +1,6 @@
 """The optimal strategy: in every situation, the action of greatest exact value, the smaller wager on a tie."""
 
 from collections.abc import Sequence
-from math import lcm
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from feltmath.counting.arrays import Counts
 from feltmath.counting.showdown import LEAST, MOST, STATES, Showdown
 from feltmath.rules.strategies import OPTIMAL
-from feltmath.wagers.actions import Action, Terms, candidate_actions
+from feltmath.wagers.actions import Action, Terms, candidate_actions, whole_nets
 from feltmath.wagers.decisions import DEPENDS, Choices, Decisions, deals_by_action
 
 DECISIONS_KEPT = 2048
@@ -20,8 +19,7 @@ class Values:
     """Each action's value as whole numbers: a constant, and a factor for no qualify, win and tie."""
 
     def __init__(self, actions: Sequence[Action], dealer_hands: int) -> None:
-        scale = lcm(*(net.denominator for action in actions for net in action.nets))
-        nets = [[int(net * scale) for net in action.nets] for action in actions]
+        _, nets = whole_nets(actions)
         self.lines = [(lose * dealer_hands, *(net - lose for net in others)) for *others, lose in nets]
         self.fits_64_bits = max(abs(net) for each in nets for net in each) * dealer_hands < 2**58
 

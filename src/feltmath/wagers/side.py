@@ -1,5 +1,6 @@
 """Return tables of wagers on the cards alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -38,6 +39,10 @@ def hits_for(wager: BonusWager, paytable: str, plan: Plan | None, workers: Worke
     # Folding may rest on the upcard, so forfeits are counted over hands and upcards.
     upcards = plan.total // plan.showdown.dealer_hands // hands if plan and any(folded.values()) else 1
     return Hits({row: counts[row] * upcards - folded[row] for row in rows}, sum(folded.values()), hands * upcards)
+
+
+def paying_row(rows: Sequence[Row], category: str, suit: str | None) -> Row:
+    return next(row for row in rows if row._ending.category == category and row._ending.suit in (None, suit))
 
 
 def side_result(wager: SideBet, paytable: str, hits: Hits, stake: Fraction | None, strategy: str | None) -> Result:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
-from math import lcm
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from feltmath.rules.model import AntePlay
 from feltmath.rules.rankings import CATEGORY_SHIFT
 from feltmath.rules.strategies import ALWAYS_PLAY, OPTIMAL
 from feltmath.rules.thresholds import hand_name
+from feltmath.wagers.actions import whole_nets
 from feltmath.wagers.analysis import Pricer
 from feltmath.wagers.decisions import DEPENDS
 from feltmath.wagers.plan import Plan
@@ -116,8 +116,8 @@ def best_threshold(plan: Plan) -> str | None:
     """Tries every hand as the weakest to play, at the largest size, and keeps the best."""
     showdown = plan.showdown
     totals = showdown.cells[WEIGHT : TOTAL.stop].reshape(4, -1, showdown.width).sum(axis=2).T.tolist()
-    scale = lcm(*(net.denominator for each in plan.decisions.values() for net in each.actions[-1].nets))
-    gains = {name: [int((net + 1) * scale) for net in each.actions[-1].nets] for name, each in plan.decisions.items()}
+    scale, scaled = whole_nets([each.actions[-1] for each in plan.decisions.values()])
+    gains = {name: [net + scale for net in nets] for name, nets in zip(plan.decisions, scaled, strict=True)}
     best, best_gain, gain = None, 0, 0
     for place in reversed(range(len(totals))):
         situations, *outcomes = totals[place]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from feltmath.errors import OptionError
 from feltmath.files import write_files
+from feltmath.rules.layers import variant_name
 from feltmath.rules.model import Game, Wager
 from feltmath.wagers.analysis import Amount, Pricer
 from feltmath.wagers.design.ladders import Span
@@ -42,7 +43,7 @@ class Design:
         if type(pick) is not int or not 1 <= pick <= len(self.paytables):
             raise OptionError(f"pick: expected 1 to {len(self.paytables)}, the number found, not {pick!r}")
         rules = self.paytables[pick - 1].game.rules
-        name = rules["name"].removesuffix(" (variant)")[:110] + " (variant)"
+        name = variant_name(rules["name"])
         write_files({Path(path): dumps({**rules, "name": name}).encode()})
 
     def as_dict(self) -> Record:
