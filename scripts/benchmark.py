@@ -47,6 +47,8 @@ COMMANDS = {
     "audit top-flush": (30.0, None),
     "simulate top-flush --rounds 10000000 --threads 1": (10.0, None),
     "simulate caribbean-stud --rounds 10000000 --threads 1": (10.0, None),
+    "simulate top-flush --wager main --rounds 2000000 --log rounds.csv --threads 1": (20.0, None),
+    "monitor top-flush rounds.csv --threads 1": (34.0, 200),  # 200,000 rounds a second, where a yardstick is 0.29 s
 }
 TWO_THREADS = {"count-1": "count-2"} | {game: f"{game}-2" for game in BOARD_GAMES}
 FULL_AUDITS = {

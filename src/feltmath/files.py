@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,8 +55,11 @@ def read_text(path: Path, most_bytes: int) -> str:
     return text
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Writes every file beside its place first, so a failure leaves the earlier files as they were."""
+def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
+    """Writes every file beside its place first, so a failure leaves the earlier files as they were.
+
+    One that is too long to hold can come in parts.
+    """
     drafts: dict[Path, Path] = {}
     place = Path()
     try:
@@ -66,7 +69,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             place.parent.mkdir(parents=True, exist_ok=True)
             drafts[place] = place.with_name(f".{os.urandom(8).hex()}.draft")
             with drafts[place].open("xb") as draft:
-                draft.write(data)
+                draft.writelines([data] if isinstance(data, bytes) else data)
                 draft.flush()
                 os.fsync(draft.fileno())
         for place in contents:

@@ -36,8 +36,14 @@ class Workers:
 
     def map(self, job: Callable[[Task], Answer], tasks: Sequence[Task], label: str) -> Iterator[Answer]:
         """The answer to each task, in the order of the tasks whatever the number of threads."""
-        answers = self._answers(job, tasks)
-        return _with_progress(answers, len(tasks), label) if self.progress and sys.stderr.isatty() else answers
+        return self._shown(self._answers(job, tasks), lambda done: done / len(tasks), label)
+
+    def watch(self, steps: Iterator[Answer], share_done: Callable[[], float], label: str) -> Iterator[Answer]:
+        """The same steps, for work whose number of steps is not known."""
+        return self._shown(steps, lambda _: share_done(), label)
+
+    def _shown(self, steps: Iterator[Answer], share_after: Callable[[int], float], label: str) -> Iterator[Answer]:
+        return _with_progress(steps, share_after, label) if self.progress and sys.stderr.isatty() else steps
 
     def _answers(self, job: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
         threads = min(self.count, len(tasks))
@@ -62,13 +68,15 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _with_progress(answers: Iterator[Answer], total: int, label: str) -> Iterator[Answer]:
-    started = time.monotonic()
-    for done, answer in enumerate(answers, 1):
-        yield answer
+def _with_progress(steps: Iterator[Answer], share_after: Callable[[int], float], label: str) -> Iterator[Answer]:
+    started, numbered = time.monotonic(), enumerate(steps, 1)
+    for done, step in numbered:
+        yield step
         if time.monotonic() - started > SECONDS_BEFORE_PROGRESS:
             from tqdm import tqdm
 
             layout = "{desc}: {percentage:3.0f}% |{bar}| {remaining} left"
-            yield from tqdm(answers, desc=label, total=total, initial=done, leave=False, bar_format=layout)
-            return
+            with tqdm(desc=label, total=1, initial=share_after(done), leave=False, bar_format=layout) as bar:
+                for done, step in numbered:
+                    yield step
+                    bar.update(max(0, min(share_after(done), 1) - bar.n))

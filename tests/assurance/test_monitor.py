@@ -52,7 +52,8 @@ def test_every_form_of_a_log_gives_the_same_verdict(saved, header, line):
     tallied = feltmath.monitor("three-card-poker", saved(as_counts(counts), "counts.csv"), wager="pair-plus")
     by_round = feltmath.monitor("three-card-poker", saved(as_rounds(counts, header, line), "rounds.csv"))
     assert tallied.holds
-    assert by_round.as_dict() | {"columns_not_read": []} == tallied.as_dict()
+    of_the_file = dict.fromkeys(["lines", "columns", "columns_not_read", "observed_return_from"])
+    assert by_round.as_dict() | of_the_file == tallied.as_dict() | of_the_file
 
 
 @pytest.mark.parametrize(
@@ -104,14 +105,14 @@ def test_one_mispaid_round_does_not_fit(saved, wager):
 @pytest.mark.parametrize(
     ("log", "words"),
     [
-        ("outcome\npair\nlose\nmisdeal\nlose", "row 4"),
-        ("round,outcome\n1,pair\n2,\n3,lose", "row 3"),
-        ("outcome,net\npair,1\nflush,\n", "row 3"),
-        ("outcome,count\npair,10\nlose,-3", "row 3"),
+        ("outcome\npair\nlose\nmisdeal\nlose", "line 4"),
+        ("round,outcome\n1,pair\n2,\n3,lose", "line 3"),
+        ("outcome,net\npair,1\nflush,\n", "line 3"),
+        ("outcome,count\npair,10\nlose,-3", "line 3"),
         ("outcome,count\npair,10\nlose,30\ntotal,41", "add up to 40"),
         ("outcome,spiele\npair,100\nlose,9000", "--column"),
         ("outcome,count\n", "no rounds"),
-        ("outcome,count\n,10\nlose,30", "row 2"),
+        ("outcome,count\n,10\nlose,30", "line 2"),
         ("outcome\n" + "x" * 70_000, "limit"),
         ("outcome\n" + "".join(f"pair {n}\n" for n in range(20_000)), "limit"),
     ],
@@ -124,7 +125,7 @@ def test_a_bad_log_is_refused_with_its_place(cli, saved, log, words):
 
 def test_a_longer_log_needs_no_more_memory(saved):
     peaks = []
-    for rounds in (100, 15_000, 150_000):
+    for rounds in (100, 40_000, 200_000):
         log = saved(
             as_rounds(observed(PAIR_PLUS, rounds), "round,outcome", lambda n, row: f"{n},{row.outcome}"), "log.csv"
         )

@@ -1,13 +1,14 @@
 """Where the return over a number of rounds should lie, by a test that stays valid when awards are rare."""
 
 from dataclasses import dataclass
-from math import exp, log
+from math import exp, fsum, log
 
 from feltmath.wagers.tables import ReturnTable
 from feltmath.wagers.volatility import normal_band, normal_is_safe
 
 # A test reaches further into the tails than a math sheet's band, so it asks for ten times the hits.
 CAUTION = 10
+NORMAL = "normal"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Band:
 
 def return_band(table: ReturnTable, rounds: int, confidence: float) -> Band:
     if normal_is_safe(table, rounds // CAUTION):
-        return Band(*normal_band(table, rounds, confidence), "normal")
+        return Band(*normal_band(table, rounds, confidence), NORMAL)
     typical = table.typical
     outcomes = [(float(row.net - typical.expected_value), float(row.probability)) for row in typical.rows if row.count]
     surprise, centre = log(2 / (1 - confidence)) / rounds, float(table.long_run)
@@ -36,10 +37,10 @@ def _reach(outcomes: list[tuple[float, float]], surprise: float) -> float:
 
     def tilted(tilt: float) -> tuple[float, float]:
         weights = [chance * exp(tilt * (net - top)) for net, chance in outcomes]
-        mean = sum(weight * net for weight, (net, _) in zip(weights, outcomes, strict=True)) / sum(weights)
-        return mean, tilt * (mean - top) - log(sum(weights))
+        mean = fsum(weight * net for weight, (net, _) in zip(weights, outcomes, strict=True)) / fsum(weights)
+        return mean, tilt * (mean - top) - log(fsum(weights))
 
-    if top <= 0 or -log(sum(chance for net, chance in outcomes if net == top)) <= surprise:
+    if top <= 0 or -log(fsum(chance for net, chance in outcomes if net == top)) <= surprise:
         return top
     low, high = 0.0, 1 / top
     while tilted(high)[1] < surprise:

@@ -1,73 +1,105 @@
-"""Observed play against theory. Half the false-alarm rate goes to the return, and half to the frequencies."""
+"""Observed play against the rules and against theory."""
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import product
+from dataclasses import asdict, dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from feltmath.assurance.bands import Band, return_band
+from feltmath.assurance.logs.amounts import in_money
+from feltmath.assurance.logs.cashier import Mispaid
+from feltmath.assurance.logs.findings import Findings
+from feltmath.assurance.logs.frequencies import compare_frequencies
+from feltmath.assurance.logs.layout import ROLES
+from feltmath.assurance.logs.reader import Account, Log
+from feltmath.assurance.logs.replay import replay
+from feltmath.assurance.logs.seating import MOST_SEATS, seated
+from feltmath.assurance.logs.significance import tidied
 from feltmath.assurance.submitted.columns import read_roles
-from feltmath.assurance.submitted.logs import Log, read_log
-from feltmath.assurance.submitted.matching import Claim, Unmatched, read_mapping
-from feltmath.assurance.submitted.rounds import Sorted, sort_rounds
+from feltmath.assurance.submitted.matching import read_mapping
 from feltmath.assurance.verdict import Verdict, read_confidence
+from feltmath.errors import OptionError
+from feltmath.rules.amounts import spell
 from feltmath.rules.load import GameSource
+from feltmath.rules.rankings import squashed
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.options import Amount
-from feltmath.wagers.pricer import Pricer, pricer_for
+from feltmath.wagers.pricer import pricer_for
 from feltmath.wagers.record import Record
 from feltmath.wagers.situations import StrategyFunction
-from feltmath.wagers.tables import ReturnTable
-
-
-@dataclass(frozen=True)
-class Frequency:
-    outcome: str
-    observed: int
-    expected: float
-    p_value: float
-    fits: bool
 
 
 @dataclass(frozen=True)
 class Monitoring(Verdict):
     game: str
-    table: ReturnTable
     confidence: float
-    rounds: int
-    frequencies: list[Frequency]
-    observed: float | None  # the return, where the log gives one
-    band: Band
-    mispaid: list[str]
-    unread: list[str]
+    found: Findings
+    account: Account
+
+    @property
+    def mispaid(self) -> list[str]:
+        return [each.words(self.account.unit) for each in self.found.book.mispaid]
+
+    @property
+    def impossible(self) -> list[str]:
+        return [f"{self.account.unit} {line}: {reason}" for line, reason in sorted(self.found.impossible.listed)]
+
+    @property
+    def alarms(self) -> list[str]:
+        """The differences that rest on statistics."""
+        observed, band = self.found.observed, self.found.band
+        found = [
+            f"{each.outcome}: {each.observed:,} rounds where {each.expected:,.1f} are expected (p = {each.p_value:.2g})"
+            for each in self.found.frequencies
+            if not each.fits
+        ]
+        if band and observed is not None and observed not in band:
+            found.append(f"the return of {observed:.4%} is outside {band.low:.4%} to {band.high:.4%}")
+        return found + [each.words for each in self.found.shuffle if not each.fits]
 
     @property
     def differences(self) -> list[str]:
-        found = [
-            f"{each.outcome}: {each.observed:,} rounds where {each.expected:,.1f} are expected (p = {each.p_value:.2g})"
-            for each in self.frequencies
-            if not each.fits
-        ]
-        if self.observed is not None and self.observed not in self.band:
-            found.append(f"the return of {self.observed:.4%} is outside {self.band.low:.4%} to {self.band.high:.4%}")
-        return self.mispaid + found
+        return self.mispaid + self.impossible + self.alarms
 
     def _details(self) -> Record:
+        found, book, layout = self.found, self.found.book, self.account.layout
         return {
             "game": self.game,
-            "wager": self.table.wager.id,
-            "paytable": self.table.paytable,
+            "wager": found.table.wager.id,
+            "paytable": found.table.paytable,
             "confidence": self.confidence,
-            "rounds": str(self.rounds),
-            "observed_return": self.observed,
-            "exact_return": float(self.table.return_to_player),
-            "band": None if self.observed is None else vars(self.band),
-            "columns_not_read": self.unread,
-            "outcomes": [vars(each) | {"observed": str(each.observed)} for each in self.frequencies],
+            "rounds": str(found.rounds),
+            "replayed": found.is_replayed,
+            "seats": found.most_seats,
+            "observed_return": found.observed,
+            "observed_return_from": found.observed_from,
+            "exact_return": float(found.table.return_to_player),
+            "band": found.band and vars(found.band) | {end: tidied(vars(found.band)[end]) for end in ("low", "high")},
+            "outcomes": [vars(each) | {"observed": str(each.observed)} for each in found.frequencies],
+            "mispaid_rounds": str(book.mispaid_rounds),
+            "overpaid": _money(book.overpaid),
+            "underpaid": _money(book.underpaid),
+            "mispaid": list(map(_mispaid_record, book.mispaid)),
+            "impossible_rounds": str(found.impossible.rounds),
+            "impossible": [each._asdict() for each in sorted(found.impossible.listed)],
+            "shuffle": [vars(each) | {"observed": str(each.observed), "fits": each.fits} for each in found.shuffle],
+            "split": found.split and asdict(found.split),
+            "not_checked": found.not_checked,
+            "lines": dict(self.account.lines),
+            "columns": layout.read,
+            "columns_not_read": layout.unread,
+            "hidden_sheets": self.account.hidden_sheets,
         }
+
+
+def _money(units: int) -> str:
+    return spell(in_money(units))
+
+
+def _mispaid_record(row: Mispaid) -> Record:
+    amounts = {"stake": _money(row.stake), "paid": _money(row.paid), "due": _money(row.dues[0]) if row.dues else None}
+    return {"line": row.line, "rounds": str(row.rounds), **amounts}
 
 
 def monitor(
@@ -80,70 +112,27 @@ def monitor(
     stake: Amount | None = None,
     meters: Mapping[Any, Amount] | Amount | None = None,
     confidence: Amount = 0.99,
+    seats: int | None = None,
     labels: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
     decimal: str | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Monitoring:
-    """Tests a log of counts per outcome, or of one row per round, against the exact table."""
+    """Replays a log that has the cards. One that has only outcomes or pays is tested against the exact table."""
     pricer = pricer_for(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
-    alarm = (1 - (level := read_confidence(confidence))) / 2
-    log = read_log(Path(file), read_roles(columns), decimal)
-    best = _best_fit(pricer, log, read_mapping(labels, [claim.label for claim in log.rounds]))
-    played = sum(count for _, count in log.rounds.values())
-    return Monitoring(
-        pricer.game.name,
-        best.result,
-        level,
-        played,
-        _frequencies(best, played, alarm),
-        _observed_return(best, played),
-        return_band(best.result, played, 1 - alarm),
-        best.mispaid,
-        log.unread,
-    )
-
-
-def _best_fit(pricer: Pricer, log: Log, mapping: Mapping[str, str]) -> Sorted:
-    candidates, failures = [], []
-    for result, stake in product(pricer.price().tables, (0, 1) if log.may_include_stake else (0,)):
-        rounds = {
-            Claim(claim.label, None if claim.net is None else claim.net - stake): count
-            for claim, (_, count) in log.rounds.items()
-        }
-        try:
-            candidates.append(sort_rounds(result, rounds, mapping))
-        except Unmatched as failure:
-            failures.append(failure)
-    if not candidates:
-        furthest = max(failures, key=lambda failure: failure.claim)
-        entry, _ = list(log.rounds.values())[furthest.claim]
-        raise log.table.error(entry, f'{furthest.reason}; say what it is with --map "LABEL=OUTCOME"')
-    return min(candidates, key=lambda each: each.misfit)
-
-
-def _observed_return(log: Sorted, rounds: int) -> float | None:
-    """None where the log cannot give it: a progressive's awards move, and a merged row hides its pays."""
-    won = Fraction(0)
-    for match, count in log.groups:
-        nets = {piece.row.net for piece in match.pieces}
-        if (count and len(nets) > 1) or log.result.progressive or log.mispaid:
-            return None
-        won += count * min(nets)
-    return float(1 + won / rounds)
-
-
-def _frequencies(log: Sorted, rounds: int, alarm: float) -> list[Frequency]:
-    """An exact two-sided binomial test for each outcome, with the alarm rate shared among them (Bonferroni)."""
-    from scipy.stats import binom
-
-    frequencies = []
-    for match, count in sorted(log.groups, key=lambda group: log.result.rows.index(group[0].pieces[0].row)):
-        chance = match.count / log.result.total
-        p_value = min(1.0, 2 * float(min(binom.cdf(count, rounds, chance), binom.sf(count - 1, rounds, chance))))
-        fits = p_value >= alarm / len(log.groups)
-        frequencies.append(Frequency(" + ".join(match.outcomes), count, rounds * chance, p_value, fits))
-    return frequencies
+    if seats is not None and (
+        isinstance(seats, bool) or not isinstance(seats, Integral) or not 1 <= seats <= MOST_SEATS
+    ):
+        raise OptionError(f"seats must be a whole number from 1 to {MOST_SEATS}, not {seats!r}")
+    level, mapping = read_confidence(confidence), {squashed(label): own for label, own in (labels or {}).items()}
+    log = Log(Path(file), read_roles(columns, ROLES), mapping, decimal)
+    batches = pricer.workers.watch(seated(log, seats), lambda: log.stream.share_read, "reading the log")
+    if log.layout.has_cards:
+        found = replay(pricer, log, batches, 1 - level)
+    else:
+        found = compare_frequencies(pricer, log, batches, mapping, seats, 1 - level)
+    read_mapping(labels, list(log.labels.values()))  # a hint for a label that never came may be misspelt
+    return Monitoring(pricer.game.name, level, found, log.account)

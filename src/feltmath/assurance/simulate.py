@@ -1,12 +1,16 @@
 """Deals and settles real rounds, and compares what they return with theory. Its figures are simulated."""
 
+import os
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 from feltmath.assurance.bands import Band, return_band
+from feltmath.assurance.logs.writing import simulated_log
 from feltmath.assurance.table_play import play
 from feltmath.assurance.verdict import Verdict, check_seed, read_confidence
 from feltmath.errors import OptionError, quoted
+from feltmath.files import write_files
 from feltmath.rules.amounts import read_number
 from feltmath.rules.load import GameSource
 from feltmath.rules.strategies import OPTIMAL
@@ -17,6 +21,7 @@ from feltmath.wagers.situations import StrategyFunction
 from feltmath.wagers.tables import ReturnTable
 
 MOST_ROUNDS = 10**12
+MOST_ROUNDS_LOGGED = 10**8
 
 
 @dataclass(frozen=True)
@@ -77,13 +82,21 @@ def simulate(
     strategy: str | StrategyFunction = OPTIMAL,
     stake: Amount | None = None,
     confidence: Amount = 0.999,
+    log: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Simulation:
-    """Plays every chosen wager on the same rounds. `confidence` is for all the intervals together."""
+    """Plays every chosen wager on the same rounds. `confidence` is for all the intervals together.
+
+    `log` is a file to write the first wager's rounds to, as `monitor` reads them.
+    """
     pricer = pricer_for(game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake)
     check_seed(seed)
     wanted, level = _read_rounds(rounds), read_confidence(confidence)
+    if log is not None:
+        if wanted > MOST_ROUNDS_LOGGED:
+            raise OptionError(f"log: the limit is {MOST_ROUNDS_LOGGED:,} rounds")
+        write_files({Path(log): simulated_log(pricer, wanted, seed)})
     tables = pricer.price().tables
     each_level = 1 - (1 - level) / len(tables)
     observed = []

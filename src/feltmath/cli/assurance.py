@@ -49,12 +49,14 @@ def audit(options: Namespace) -> int:
 
 
 def simulate(options: Namespace) -> int:
-    settings = {"seed": options.seed, "confidence": options.confidence} | selection(options)
+    settings = {"seed": options.seed, "confidence": options.confidence, "log": options.log} | selection(options)
     return _report(
         options, feltmath.simulate(game_of(options), options.rounds, **settings), reports.simulation_document
     )
 
 
 def monitor(options: Namespace) -> int:
-    verdict = feltmath.monitor(game_of(options), options.file, confidence=options.confidence, **_reading(options))
-    return _report(options, verdict, reports.monitor_document)
+    from feltmath.reports.monitor import monitor_document
+
+    settings = {"confidence": options.confidence, "seats": options.seats} | _reading(options)
+    return _report(options, feltmath.monitor(game_of(options), options.file, **settings), monitor_document)

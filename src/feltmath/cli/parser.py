@@ -91,9 +91,11 @@ def build_parser() -> ArgumentParser:
     simulate.add_argument("--rounds", default="1,000,000", metavar="N", help="default: 1,000,000")
     simulate.add_argument("--seed", type=int, default=1, metavar="S", help="default: 1")
     simulate.add_argument("--confidence", default="99.9", metavar="PERCENT", help="for all wagers; default: 99.9")
+    simulate.add_argument("--log", metavar="FILE", help="also write the first wager's rounds, as monitor reads them")
 
-    monitor = command("monitor", "test observed play against theory", TABLE_FLAGS)
-    monitor.add_argument("file", metavar="FILE", help="counts per outcome, or one row per round")
+    monitor = command("monitor", "replay a log of play from its cards, or test its outcomes", TABLE_FLAGS)
+    monitor.add_argument("file", metavar="FILE", help="a row for each round, or counts for each outcome")
+    monitor.add_argument("--seats", type=int, metavar="N", help="the most rows that share a dealer or a board")
     monitor.add_argument("--confidence", default="99", metavar="PERCENT", help="default: 99")
 
     for reader in (verify, monitor):

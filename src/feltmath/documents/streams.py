@@ -1,88 +1,203 @@
-"""A file that is too long to hold, as a stream of rows."""
+"""A file that is too long to hold, as a stream of rows. Every line of it is in exactly one row."""
 
 import csv
-from collections.abc import Iterator
-from io import StringIO
-from itertools import chain, islice
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from io import BufferedReader, TextIOWrapper
+from itertools import islice, repeat, zip_longest
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, NamedTuple
 
-from feltmath.documents.cells import ReadError
-from feltmath.documents.delimited import LINES_SAMPLED, LONGEST_LINE, separator_of
+from feltmath.documents.cells import MOST_COLUMNS, Entry, ReadError
+from feltmath.documents.delimited import LINES_SAMPLED, LONGEST_LINE, SEPARATORS, separator_of
+from feltmath.documents.numerals import looks_numeric
 from feltmath.errors import FileError
-from feltmath.files import check_size, encoding_of
+from feltmath.files import MEGABYTE, check_size, encoding_of
 
 SAMPLE_BYTES = 1 << 16
+ROWS_AT_ONCE = 8192
+CHARACTERS_AT_ONCE = 4 * MEGABYTE
+MOST_LINES_IN_A_ROW = 50
 
 Row = list[Any]  # of cells
 
 
-def read_grids(path: Path, most_bytes: int) -> Iterator[tuple[str | None, Iterator[Row]]]:
-    """Each worksheet's name and rows. A text file is one grid with no name."""
-    check_size(path, most_bytes)
-    try:
-        with path.open("rb") as file:
-            sample = file.read(SAMPLE_BYTES)
-    except OSError as error:
-        raise FileError(f"{path}: {error.strerror}") from None
-    if sample.startswith(b"PK\3\4"):
-        yield from _worksheets(path)
-    elif sample.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise FileError(f"{path}: an old or locked workbook or a PDF cannot be read; save it as XLSX or CSV")
-    else:
+class Rows(NamedTuple):
+    numbers: Sequence[int]  # of the line on which each starts
+    columns: list[Sequence[Any]]  # as many as the widest row has; a narrower one is filled with empty cells
+
+    def row(self, place: int) -> Row:
+        return [column[place] for column in self.columns]
+
+
+class Stream:
+    def __init__(self, path: Path, most_bytes: int) -> None:
+        check_size(path, most_bytes)
+        self.path, self.most_bytes = path, most_bytes
+        self.is_a_workbook = False
+        self.hidden_sheets: list[str] = []  # which are passed over
+        self.lines = 0  # given out so far
+        self.share_read = 0.0
+        self.opening: list[Entry] = []  # the rows of the first batch, each as wide as it was written
+
+    @property
+    def unit(self) -> str:
+        return "row" if self.is_a_workbook else "line"
+
+    def __iter__(self) -> Iterator[Rows]:
+        try:
+            with self.path.open("rb") as file:
+                yield from self._rows_in(file)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise FileError(f"{self.path}: the gzip file is damaged or cut short, after line {self.lines}") from None
+        except OSError as error:
+            raise FileError(f"{self.path}: {error.strerror}") from None
+        except ReadError as error:
+            raise FileError(f"{self.path}: {error}") from None
+
+    def _rows_in(self, file: BufferedReader) -> Iterator[Rows]:
+        if file.peek().startswith(b"PK\3\4"):
+            self.is_a_workbook = True
+            yield from self._worksheet(file)
+            return
+        unpacked: Any = gzip.GzipFile(fileobj=file) if file.peek().startswith(b"\x1f\x8b") else file
+        sample = unpacked.read(SAMPLE_BYTES)
+        if sample.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"PK\3\4")):
+            raise ReadError("an old, locked or packed workbook or a PDF cannot be read; save it as XLSX or CSV")
         if len(sample) == SAMPLE_BYTES and b"\0" not in sample:
             sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r")) + 1]  # not in the middle of a letter
-        yield None, _text_rows(path, encoding_of(sample))
+        unpacked.seek(0)
+        size = self.path.stat().st_size
+        # A later byte of another encoding is spelt out: harmless in a name, and an error in a cell that is read.
+        with TextIOWrapper(unpacked, encoding_of(sample), errors="backslashreplace") as text:
+            for rows in self._text_rows(text):
+                self.share_read = file.tell() / size
+                yield rows
+
+    def _text_rows(self, text: IO[str]) -> Iterator[Rows]:
+        splitter, waiting, characters, has_more = None, list[str](), 0, True
+        while has_more:
+            limit = characters + CHARACTERS_AT_ONCE
+            while has_more and len(waiting) < ROWS_AT_ONCE and characters < limit:
+                # In bounded reads, so that a file with no line ends cannot fill the memory.
+                block = text.read(LONGEST_LINE // 4) + text.readline(LONGEST_LINE)
+                has_more, characters = bool(block), characters + len(block)
+                waiting += block.removesuffix("\n").split("\n") if block else []
+                if block and len(waiting[-1]) >= LONGEST_LINE:
+                    number = self.lines + len(waiting)
+                    raise ReadError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
+            if characters > self.most_bytes:
+                raise ReadError(f"unpacked, it is larger than the limit of {self.most_bytes // MEGABYTE:,} MB")
+            if waiting:
+                if not splitter:
+                    waiting[0] = waiting[0].removeprefix("\ufeff")
+                    splitter = _Splitter(waiting[:LINES_SAMPLED])
+                rows, taken = self._split(splitter, waiting, has_more)
+                self.lines += taken
+                waiting = waiting[taken:]
+                yield rows
+
+    def _split(self, splitter: "_Splitter", lines: list[str], has_more: bool) -> tuple[Rows, int]:
+        first = self.lines + 1
+        if self.opening and (columns := splitter.plain_columns(lines)):
+            return Rows(range(first, first + len(lines)), columns), len(lines)
+        numbers, rows, taken = splitter.split(lines, first, has_more)
+        return self._by_column(numbers, rows), taken
+
+    def _by_column(self, numbers: Sequence[int], rows: list[Row]) -> Rows:
+        if max(map(len, rows)) > MOST_COLUMNS:
+            line = next(number for number, row in zip(numbers, rows, strict=True) if len(row) > MOST_COLUMNS)
+            raise ReadError(f"{self.unit} {line} has more than the limit of {MOST_COLUMNS} columns")
+        self.opening = self.opening or list(map(Entry, numbers, rows))
+        return Rows(numbers, list(zip_longest(*rows, fillvalue="")))
+
+    def _worksheet(self, file: BufferedReader) -> Iterator[Rows]:
+        from openpyxl import load_workbook
+
+        from feltmath.documents.workbooks import check_unpacked, opened
+
+        with opened("XLSX"):
+            check_unpacked(file)
+            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
+        self.hidden_sheets = [sheet.title for sheet in sheets if sheet.sheet_state != "visible"]
+        visible = [(sheet, sheet.max_row or 1) for sheet in sheets if sheet.sheet_state == "visible"]
+        filled = [(sheet, claimed) for sheet, claimed in visible if any(_cells_in(sheet))]
+        if len(filled) > 1:
+            raise ReadError(f"a log is one worksheet, but {filled[1][0].title!r} has rows too; hide it or remove it")
+        for sheet, claimed in filled:
+            rows = _cells_in(sheet)
+            while batch := list(islice(rows, ROWS_AT_ONCE)):
+                first, self.lines = self.lines + 1, self.lines + len(batch)
+                self.share_read = min(1.0, self.lines / claimed)
+                yield self._by_column(range(first, self.lines + 1), batch)
 
 
-def _text_rows(path: Path, encoding: str) -> Iterator[Row]:
-    with path.open(encoding=encoding) as file:
-        lines = chain.from_iterable(_blocks_of_lines(file, path))
-        opening = list(islice(lines, LINES_SAMPLED))
-        opening[:1] = [line.removeprefix("\ufeff") for line in opening[:1]]
-        reader = csv.reader(chain(opening, lines), delimiter=separator_of(opening) or ",", skipinitialspace=True)
-        try:
-            yield from reader
-        except csv.Error as error:
-            raise FileError(f"{path}: line {reader.line_num}: {error}") from None
+def _cells_in(sheet: Any) -> Iterator[Row]:
+    from feltmath.documents.workbooks import cell_of
 
-
-def _blocks_of_lines(file: TextIO, path: Path) -> Iterator[list[str]]:
-    """In bounded reads, so that a file with no line ends cannot fill the memory."""
-    read = 0
+    sheet.reset_dimensions()  # the size that a file claims can be wrong
     try:
-        while text := file.read(LONGEST_LINE) + file.readline(LONGEST_LINE):
-            lines = StringIO(text, newline="").readlines()
-            if len(longest := max(lines, key=len)) >= LONGEST_LINE:
-                number = read + lines.index(longest) + 1
-                raise FileError(f"{path}: line {number} is longer than the limit of {LONGEST_LINE:,} characters")
-            read += len(lines)
-            yield lines
-    except UnicodeError:
-        raise FileError(f"{path}: after line {read} the encoding changes; save the file as UTF-8") from None
+        for row in sheet.iter_rows():
+            cells = [cell_of(cell.value, cell.number_format) for cell in row]
+            while cells and cells[-1] == "":
+                cells.pop()
+            yield cells[: MOST_COLUMNS + 1]
+    except Exception as error:
+        raise ReadError(f"sheet {sheet.title!r} is damaged ({error})") from None
 
 
-def _worksheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    from openpyxl import load_workbook
+class _Splitter:
+    """Parts lines into cells. A quotation mark that is never closed must not hide the rows that follow it."""
 
-    from feltmath.documents.workbooks import cell_of, check_unpacked, opened
+    def __init__(self, opening: list[str]) -> None:
+        def widths(separator: str) -> list[int]:
+            return [len(next(csv.reader([line], delimiter=separator))) for line in opening if line]
 
-    def rows_in(sheet: Any) -> Iterator[Row]:
-        sheet.reset_dimensions()  # the size that a file claims can be wrong
-        try:
-            for row in sheet.iter_rows():
-                cells = [cell_of(cell.value, cell.number_format) for cell in row]
-                while cells and cells[-1] == "":
-                    cells.pop()
-                yield cells
-        except Exception as error:
-            raise FileError(f"{path}: sheet {sheet.title!r} is damaged ({error})") from None
+        # A mark that stands between a hand's cards is missing from the header.
+        in_every_line = (mark for mark in SEPARATORS if len(set(widths(mark))) == 1 and widths(mark)[0] > 1)
+        self.separator = next(in_every_line, None) or separator_of(opening) or ","
+        self.width = max(set(every := widths(self.separator)), key=every.count, default=1)
 
-    with path.open("rb") as file:
-        try:
-            with opened("XLSX"):
-                check_unpacked(file)
-                sheets = load_workbook(file, read_only=True, data_only=True).worksheets
-        except ReadError as error:
-            raise FileError(f"{path}: {error}") from None
-        yield from ((sheet.title, rows_in(sheet)) for sheet in sheets)
+    def _reader(self, lines: list[str], strict: bool) -> Iterator[Row]:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
+
+    def plain_columns(self, lines: list[str]) -> list[Sequence[str]] | None:
+        """The quick way, for lines of one width that quote nothing."""
+        text = self.separator.join(lines)
+        if '"' in text or set(map(str.count, lines, repeat(self.separator))) != {self.width - 1}:
+            return None
+        cells = text.split(self.separator)
+        return [cells[column :: self.width] for column in range(self.width)]
+
+    def split(self, lines: list[str], first: int, has_more: bool) -> tuple[Sequence[int], list[Row], int]:
+        """Each row's line, its cells, and the lines taken. The last few may be left until more are at hand."""
+        with suppress(csv.Error):
+            if len(rows := list(self._reader(lines, strict=True))) == len(lines):
+                return range(first, first + len(lines)), rows, len(lines)
+        numbers, rows, taken = [], [], 0
+        while taken < max(1, len(lines) - (MOST_LINES_IN_A_ROW if has_more else 0)):
+            row, length = self._one_row(lines[taken : taken + MOST_LINES_IN_A_ROW])
+            numbers.append(first + taken)
+            rows.append(row)
+            taken += length
+        return numbers, rows, taken
+
+    def _one_row(self, lines: list[str]) -> tuple[Row, int]:
+        if '"' not in lines[0]:
+            return next(self._reader(lines[:1], strict=False)), 1
+        with suppress(csv.Error):
+            row = next(self._reader([f"{line}\n" for line in lines], strict=True))
+            if not any(self._may_hide_a_row(cell, column) for column, cell in enumerate(row)):
+                return row, 1 + sum(cell.count("\n") for cell in row)
+        row = next(self._reader(lines[:1], strict=False))
+        return (row if len(row) >= self.width else lines[0].split(self.separator)), 1
+
+    def _may_hide_a_row(self, cell: str, column: int) -> bool:
+        _, breaks, later_lines = cell.partition("\n")
+        parts = re.split(f"[\n{re.escape(self.separator)}]", later_lines)
+        return bool(breaks) and (
+            cell.count(self.separator) >= (column or self.width - 1) or any(map(looks_numeric, parts))
+        )

@@ -1,22 +1,20 @@
-"""What verify, check, audit, simulate and monitor print."""
+"""What verify, check, audit and simulate print."""
 
 from collections.abc import Iterator, Sequence
 
 from feltmath.assurance.audit import Audit
 from feltmath.assurance.check import Check
-from feltmath.assurance.monitor import Monitoring
 from feltmath.assurance.simulate import Simulation
 from feltmath.assurance.verification import Verification
-from feltmath.reports.document import Block, Bullets, Cell, Document, Figure, Heading, Table, Text
-from feltmath.reports.figures import decimal, percent, whole
+from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
+from feltmath.reports.figures import percent, whole
 from feltmath.reports.return_table import title_of
 from feltmath.wagers.tables import ReturnTable
 
 MOST_LISTED = 40
-PAY_NOTE = "A pay is read for one round, per unit wagered, unless a column gives the stake."
 
 
-def _listed(title: str, items: Sequence[str]) -> Iterator[Block]:
+def listed(title: str, items: Sequence[str]) -> Iterator[Block]:
     if items:
         more = [f"and {len(items) - MOST_LISTED} more, which --format json lists"] if len(items) > MOST_LISTED else []
         yield from (Heading(title, 2), Bullets([*items[:MOST_LISTED], *more]))
@@ -43,14 +41,14 @@ def verify_document(verdict: Verification) -> Document:
             Heading(f"{title_of(each.result)}{strategy}{f', at {part}' if part else ''}: {state}"),
             *([_pays_alone(each.result, state == "agrees")] if each.has_pays_alone else []),
             Table(["Row", "Label", "Outcome", "Matched by", "Verdict"], rows),
-            *_listed("Columns read", [f"{title}: {reading}" for title, reading in each.columns.items()]),
-            *_listed("Differences", each.differences),
-            *_listed("Likely cause", (each.causes or ["none found"]) if each.differences else []),
-            *_listed("Not checked", each.not_checked),
+            *listed("Columns read", [f"{title}: {reading}" for title, reading in each.columns.items()]),
+            *listed("Differences", each.differences),
+            *listed("Likely cause", (each.causes or ["none found"]) if each.differences else []),
+            *listed("Not checked", each.not_checked),
         ]
-    blocks += _listed("Differences in the rest of the file", verdict.other_faults)
-    blocks += _listed("Not settled", verdict.questions)
-    blocks += _listed("Not checked in the rest of the file", verdict.skipped)
+    blocks += listed("Differences in the rest of the file", verdict.other_faults)
+    blocks += listed("Not settled", verdict.questions)
+    blocks += listed("Not checked in the rest of the file", verdict.skipped)
     checked, no_claim, ignored = verdict.numbers.values()
     blocks.append(
         Text(f"Cells with numbers: {checked:,} checked, {no_claim:,} that are no claim, {ignored:,} ignored as asked.")
@@ -69,9 +67,9 @@ def check_document(verdict: Check) -> Document:
     state = "the baseline is updated" if verdict.updated else "the odds hold" if verdict.holds else "the check fails"
     blocks = [
         Text(f"Return tables recounted: {verdict.tables}."),
-        *_listed("Rules changed", verdict.rule_changes),
-        *_listed("Odds moved", verdict.moves),
-        *_listed("Limits broken", verdict.breaches),
+        *listed("Rules changed", verdict.rule_changes),
+        *listed("Odds moved", verdict.moves),
+        *listed("Limits broken", verdict.breaches),
     ]
     return Document(f"{verdict.game}: {state}", blocks)
 
@@ -95,8 +93,8 @@ def audit_blocks(verdict: Audit) -> Iterator[Block]:
     ]
     yield Table(["Wager", "Paytable", "Covers", "Method", "Figures", "Verdict"], rows)
     yield Text("The recount shares no counting code with the engine, and is of optimal play.", "note")
-    yield from _listed("Not covered", verdict.not_covered)
-    yield from _listed("Differences", verdict.differences)
+    yield from listed("Not covered", verdict.not_covered)
+    yield from listed("Differences", verdict.differences)
 
 
 def audit_document(verdict: Audit) -> Document:
@@ -122,32 +120,3 @@ def simulation_document(verdict: Simulation) -> Document:
     table = Table(["Wager", "Paytable", "Simulated return", "Low", "High", "Theory", "Verdict"], rows)
     state = "fit" if verdict.holds else "do not fit"
     return Document(f"{verdict.game}: {verdict.rounds:,} simulated rounds {state} theory", [table, Text(note, "note")])
-
-
-def monitor_document(verdict: Monitoring) -> Document:
-    rows: list[list[Cell]] = [
-        [
-            each.outcome,
-            whole(each.observed),
-            decimal(each.expected, 1),
-            Figure(f"{each.p_value:.3g}", each.p_value, "General"),
-            "fits" if each.fits else "DIFFERS",
-        ]
-        for each in verdict.frequencies
-    ]
-    band, result = verdict.band, verdict.table
-    returned = "The return is not tested: the log does not settle what each round paid under this table."
-    if verdict.observed is not None:
-        returned = (
-            f"Observed return {verdict.observed:.4%}, against an exact {percent(result.return_to_player).text} and "
-            f"a band of {band.low:.4%} to {band.high:.4%} ({band.method})."
-        )
-    blocks = [
-        Text(f"{title_of(result)}: {verdict.rounds:,} rounds, at {100 * verdict.confidence:g}% confidence."),
-        Table(["Outcome", "Observed", "Expected", "p-value", "Verdict"], rows),
-        Text(returned),
-        *_listed("Differences", verdict.differences),
-        *([Text(PAY_NOTE)] if verdict.mispaid else []),
-        *_listed("Columns not read", verdict.unread),
-    ]
-    return Document(f"{verdict.game}: the play {'fits' if verdict.holds else 'does not fit'} theory", blocks)

@@ -49,6 +49,11 @@ def read_cards(cards: Cards) -> tuple[int, ...]:
     return tuple(numbers)
 
 
+def cards_written(text: str) -> list[int]:
+    """As they stand, even if one comes twice."""
+    return list(_read_part(text))
+
+
 def _read_part(part: str | int) -> Iterable[int]:
     if isinstance(part, Integral) and not isinstance(part, bool) and 0 <= int(part) < DECK:
         yield int(part)

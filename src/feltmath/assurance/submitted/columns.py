@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from feltmath.errors import OptionError, unknown
 from feltmath.rules.rankings import squashed, words_in
@@ -73,8 +73,8 @@ def cards_named(title: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def read_roles(columns: Mapping[str, str] | None) -> dict[str, str]:
+def read_roles(columns: Mapping[str, str] | None, known: Sequence[str] = ROLES) -> dict[str, str]:
     for role in (columns or {}).values():
-        if role not in ROLES:
-            raise OptionError(unknown("column role", role, ROLES))
+        if role not in known:
+            raise OptionError(unknown("column role", role, known))
     return {squashed(title): role for title, role in (columns or {}).items()}

@@ -25,9 +25,9 @@ class Claim:
 
 
 class Unmatched(Exception):
-    def __init__(self, claim: int, reason: str) -> None:
+    def __init__(self, claim: int, reason: str, may_go_by_pay: bool = False) -> None:
         super().__init__(reason)
-        self.claim, self.reason = claim, reason
+        self.claim, self.reason, self.may_go_by_pay = claim, reason, may_go_by_pay
 
 
 def _part_named(n: int, label: str, pieces: Sequence[Piece], wager: Wager, is_a_table: bool) -> Phrase | None:
@@ -129,9 +129,9 @@ class _Wisher:
         size = meaning_of(claim.label, self.result.wager.hand.ranking).size
         if paying := tuple(piece for piece in self.pieces if piece.row.net == claim.net and size in (None, piece.size)):
             return Match(paying, "pay")
-        raise Unmatched(
-            self.n, "its label is not known" + ("" if claim.net is None else ", and no outcome has its pay")
-        )
+        if claim.net is None:
+            raise Unmatched(self.n, "its label is not known", may_go_by_pay=True)
+        raise Unmatched(self.n, "its label is not known, and no outcome has its pay")
 
     def _by_label(self, label: str) -> tuple[Piece, ...] | None:
         """None where it says nothing."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from feltmath.assurance.submitted.columns import COUNT, LABEL, OUTSIDE, roles_of
 from feltmath.assurance.submitted.hints import Hints
@@ -12,6 +12,16 @@ from feltmath.assurance.submitted.labels import names_an_outcome
 from feltmath.documents.cells import Cell, Entry, tidy
 from feltmath.documents.numerals import MARKS, Numeral, is_blank, looks_numeric, marks_that_fit, read_numeral
 from feltmath.errors import FileError, OptionError, quoted
+
+
+def label_of(cells: Iterable[Cell]) -> str:
+    label = " ".join(tidy(cell) for cell in cells if not is_blank(cell))
+    return re.sub(r"^(\(\w{1,4}\)|\d\d?[.)]|[a-z]\)) (?=\w)", "", label)  # a regulation numbers its rows
+
+
+def check_mark(decimal: str | None) -> None:
+    if decimal not in (None, *MARKS):
+        raise OptionError('decimal is "." or ","')
 
 
 @dataclass
@@ -74,14 +84,11 @@ class Submitted:
                 return
 
     def label(self, entry: Entry, but: Collection[int] = ()) -> str:
-        cells = (entry.cell(n) for n, roles in enumerate(self.roles) if roles == (LABEL,) and n not in but)
-        label = " ".join(tidy(cell) for cell in cells if not is_blank(cell))
-        return re.sub(r"^(\(\w{1,4}\)|\d\d?[.)]|[a-z]\)) (?=\w)", "", label)  # a regulation numbers its rows
+        return label_of(entry.cell(n) for n, roles in enumerate(self.roles) if roles == (LABEL,) and n not in but)
 
     def settle_marks(self, given: str | None) -> None:
         """A column's own numbers choose its decimal mark; failing that, the rest of the table's do."""
-        if given not in (None, *MARKS):
-            raise OptionError('decimal is "." or ","')
+        check_mark(given)
         columns = {n: [entry.cell(n) for entry in self.entries] for n in self.columns if self.roles[n] != (LABEL,)}
         fitting = {n: marks_that_fit(cells, self.roles[n][:1] == (COUNT,)) for n, cells in columns.items()}
         evidence = {mark for marks in fitting.values() if len(marks) == 1 for mark in marks}
@@ -117,11 +124,6 @@ class Submitted:
     def all_numeric(self, column: int) -> bool:
         cells = [entry.cell(column) for entry in self.entries if not is_blank(entry.cell(column))]
         return bool(cells) and all(map(looks_numeric, cells))
-
-    def counts_upwards(self, column: int) -> bool:
-        """As the numbers of rows or rounds do."""
-        values = [numeral.value for entry in self.entries if (numeral := self.numeral(entry, column))]
-        return all(later - earlier == 1 for earlier, later in pairwise(values))
 
     def where(self, entry: Entry, label: str | None = None) -> str:
         if label is not None:

@@ -1,0 +1,89 @@
+"""What the tests of a log found."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from feltmath.assurance.bands import Band
+from feltmath.assurance.logs.cashier import MOST_LISTED, Book
+from feltmath.wagers.tables import ReturnTable
+
+FROM_MONEY, FROM_OUTCOMES = "money", "outcomes"
+
+
+@dataclass(frozen=True)
+class Frequency:
+    outcome: str
+    observed: int
+    expected: float
+    p_value: float
+    fits: bool
+
+
+@dataclass(frozen=True)
+class ShuffleTest:
+    """One family of counts at one position. The figures are those of its least likely count."""
+
+    family: str
+    position: str
+    counted: str
+    observed: int
+    expected: float
+    p_value: float  # of that count, or of all of them together if that is smaller
+    alarm_below: float
+    detectable: float | None  # the excess, as a share of a typical count, that would be caught nine times in ten
+
+    @property
+    def fits(self) -> bool:
+        return self.p_value >= self.alarm_below
+
+    @property
+    def words(self) -> str:
+        counts = f"{self.counted} came {self.observed:,} times where {self.expected:,.1f} are expected"
+        return f"the shuffle, in {self.family} of {self.position}: {counts} (p = {self.p_value:.2g})"
+
+
+@dataclass(frozen=True)
+class Split:
+    """The observed return is 1 plus these five, each per unit of the initial wager."""
+
+    house_edge: float  # as the player sees it, so below 0
+    choices: float | None  # None where the log cannot tell them from luck
+    luck: float
+    caps: float
+    mispayment: float
+    luck_standard_error: float
+    choices_are_the_least: bool  # where the log does not say on which street each bet was made
+
+
+class Impossible(NamedTuple):
+    line: int
+    reason: str
+
+
+@dataclass
+class Impossibles:
+    """Rounds that the rules do not allow. They are left out of every figure."""
+
+    rounds: int = 0
+    listed: list[Impossible] = field(default_factory=list)  # the first so many
+
+    def add(self, rounds: int, found: list[Impossible]) -> None:
+        self.rounds += rounds
+        self.listed += sorted(found)[: MOST_LISTED - len(self.listed)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    table: ReturnTable
+    rounds: int
+    most_seats: int
+    book: Book
+    impossible: Impossibles
+    observed: float | None  # the return
+    observed_from: str | None
+    band: Band | None = None  # where the return is tested
+    frequencies: list[Frequency] = field(default_factory=list)
+    is_replayed: bool = False
+    shuffle: list[ShuffleTest] = field(default_factory=list)
+    split: Split | None = None
+    not_checked: list[str] = field(default_factory=list)

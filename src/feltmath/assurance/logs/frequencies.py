@@ -1,0 +1,133 @@
+"""Tests a log without cards. Half the false-alarm rate goes to the return, and half to the frequencies."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import chain, repeat
+
+import numpy as np
+
+from feltmath.assurance.bands import NORMAL, Band, return_band
+from feltmath.assurance.logs.choosing import cashiers, leaders
+from feltmath.assurance.logs.findings import FROM_MONEY, FROM_OUTCOMES, Findings, Frequency
+from feltmath.assurance.logs.layout import DEAL
+from feltmath.assurance.logs.outcomes import MAP_HINT, NO_KIND, Entry, Scorer
+from feltmath.assurance.logs.reader import LINE, Log
+from feltmath.assurance.logs.seating import Seated
+from feltmath.assurance.logs.significance import Neighbours
+from feltmath.assurance.logs.sorting import Group, groups_of
+from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, STAKE
+from feltmath.assurance.submitted.matching import Unmatched
+from feltmath.rules.deal import PLAYER
+from feltmath.wagers.pricer import Pricer
+
+
+def compare_frequencies(
+    pricer: Pricer, log: Log, batches: Iterator[Seated], mapping: Mapping[str, str], seats: int | None, alarm: float
+) -> Findings:
+    first = next(batches)
+    labels = set(first.rounds[LABEL]) if LABEL in first.rounds else {""}
+    scorers = [Scorer(each, mapping, labels, log.layout.has_pays) for each in cashiers(pricer, log, first.rounds)]
+    in_order = list(scorers)
+    for batch in chain([first], batches):
+        _score(batch, scorers)
+        scorers = leaders(scorers, log)
+    best, groups = _best_fit([each for each in in_order if each in scorers], log)
+    most_seats = max(best.neighbours.most_seats, 1 if DEAL in log.layout.roles else seats or 1)
+    shares_cards = any(pile.holder != PLAYER for pile in best.wager.piles)
+    neighbours = best.neighbours if DEAL in log.layout.roles else Neighbours(most_seats if shares_cards else 1)
+    by_outcomes = _return_by_outcomes(best, groups)
+    observed = best.book.observed_return if best.book.rounds else by_outcomes
+    band = None
+    if by_outcomes is not None and observed is not None and not best.book.mispaid_rounds:
+        # Caps at other stakes, and parts of a cent, move the money and its band alike.
+        band = _band(best, groups, neighbours, alarm / 2, float(observed - by_outcomes))
+    return Findings(
+        table=best.table,
+        rounds=log.rounds,
+        most_seats=most_seats,
+        book=best.book,
+        impossible=best.impossible,
+        observed=None if observed is None else float(observed),
+        observed_from=FROM_MONEY if best.book.rounds else None if observed is None else FROM_OUTCOMES,
+        band=band,
+        frequencies=list(_frequencies(best, groups, neighbours, alarm / 2)),
+    )
+
+
+def _score(batch: Seated, scorers: Sequence[Scorer]) -> None:
+    rounds, lines = batch.rounds, batch.rounds[LINE]
+    labels, pays = rounds[LABEL] if LABEL in rounds else repeat(""), rounds[PAY] if PAY in rounds else repeat(None)
+    entries = list(zip(labels, rounds[STAKE], pays, strict=False))
+    first_lines = dict(zip(reversed(entries), reversed(lines), strict=True))
+    counts, tally = rounds[COUNT] if COUNT in rounds else [1] * len(entries), Counter(entries)
+    if COUNT in rounds:
+        tally = Counter(dict.fromkeys(entries, 0))
+        for entry, count in zip(entries, counts, strict=True):
+            tally[entry] += count
+    for scorer in scorers:
+        judged = {entry: scorer.judge(Entry(*entry), count, first_lines[entry]) for entry, count in tally.items()}
+        if wrong := {entry: each for entry, each in judged.items() if each.mispaid or each.impossible or each.fault}:
+            for row in (row for row, entry in enumerate(entries) if entry in wrong):
+                scorer.note(wrong[entries[row]], counts[row], lines[row])
+        if DEAL in rounds:
+            kind_of = {entry: each.kind for entry, each in judged.items()}
+            kinds = np.fromiter(map(kind_of.__getitem__, entries), np.int64, len(entries))
+            scorer.neighbours.add(batch.deals[kinds != NO_KIND], kinds[kinds != NO_KIND])
+
+
+def _best_fit(scorers: Sequence[Scorer], log: Log) -> tuple[Scorer, list[Group]]:
+    groups: dict[Scorer, list[Group]] = {}
+    for scorer in scorers:
+        try:
+            groups[scorer] = groups_of(list(scorer.kinds), scorer.table, scorer.pieces, scorer.mapping)
+        except Unmatched as failure:
+            scorer.cannot_judge(0, scorer.first_lines[failure.claim], f"{failure.reason}; {MAP_HINT}")
+
+    def misfit(scorer: Scorer) -> tuple[object, ...]:
+        absent = sum(group.match.count for group in groups[scorer] if not group.kinds)
+        # In quarters, because rare outcomes are often absent.
+        return scorer.unexplained, -scorer.labels_of_its_own, 4 * absent // scorer.table.total
+
+    best = min((each for each in leaders(scorers, log) if each in groups), key=misfit)
+    return best, groups[best]
+
+
+def _rounds_in(scorer: Scorer, group: Group) -> int:
+    return sum(scorer.rounds[kind] for kind in group.kinds)
+
+
+def _frequencies(scorer: Scorer, groups: Sequence[Group], neighbours: Neighbours, alarm: float) -> Iterator[Frequency]:
+    """A two-sided binomial test for each outcome, with the alarm rate shared among them (Bonferroni)."""
+    for group in groups:
+        chance, name = group.match.count / scorer.table.total, " + ".join(group.match.outcomes)
+        observed = _rounds_in(scorer, group)
+        count = neighbours.count_of(group.kinds, observed, chance, scorer.rounds.total())
+        yield Frequency(name, observed, count.expected, count.p_value, count.p_value >= alarm / len(groups))
+
+
+def _nets(scorer: Scorer, groups: Sequence[Group]) -> dict[int, Fraction] | None:
+    """The table's for each kind. None where a meter's awards move, or where one kind may be several pays."""
+    nets, claims = {}, list(scorer.kinds)
+    for group in groups:
+        for kind in group.kinds:
+            own = {claim.net for claim in claims[kind] if claim.net is not None}
+            if len(own := own or {piece.row.net for piece in group.match.pieces}) > 1:
+                return None
+            nets[kind] = min(own)
+    return None if scorer.table.progressive or not nets else nets
+
+
+def _return_by_outcomes(scorer: Scorer, groups: Sequence[Group]) -> Fraction | None:
+    if (nets := _nets(scorer, groups)) is None:
+        return None
+    return 1 + sum((net * scorer.rounds[kind] for kind, net in nets.items()), Fraction()) / scorer.rounds.total()
+
+
+def _band(scorer: Scorer, groups: Sequence[Group], neighbours: Neighbours, alarm: float, shift: float) -> Band:
+    rounds, nets = scorer.rounds.total(), _nets(scorer, groups) or {}
+    band = return_band(scorer.table, max(1, rounds // neighbours.most_seats), 1 - alarm)
+    if band.method == NORMAL:  # otherwise rare awards matter, and the log has too few to show how they come together
+        effect = neighbours.design_effect({kind: float(net) for kind, net in nets.items()}, rounds / 2)
+        band = return_band(scorer.table, int(rounds / effect), 1 - alarm)
+    return Band(band.low + shift, band.high + shift, band.method)

@@ -1,0 +1,165 @@
+"""Reads the rounds of a log without cards as the outcomes of one table, and checks what each was paid."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from feltmath.assurance.logs.cashier import Cashier, Mispaid, Price
+from feltmath.assurance.logs.choosing import Candidate
+from feltmath.assurance.logs.findings import Impossible
+from feltmath.assurance.logs.significance import Neighbours
+from feltmath.assurance.logs.sorting import Kind
+from feltmath.assurance.settle import Round, Showdown
+from feltmath.assurance.submitted.labels import Meaning, meaning_of
+from feltmath.assurance.submitted.matching import Claim, Unmatched, match_rows
+from feltmath.assurance.submitted.pieces import pieces_of
+from feltmath.errors import quoted
+from feltmath.rules.conditions import LOSE, TIE, WIN
+from feltmath.rules.rankings import squashed
+from feltmath.wagers.outcomes import Outcome
+from feltmath.wagers.tables import Row
+
+SIGNS = {Meaning(WIN): 1, Meaning(TIE): 0, Meaning(LOSE): -1}
+NO_KIND = -1
+MAP_HINT = 'say what it is with --map "LABEL=OUTCOME"'
+
+
+class Entry(NamedTuple):
+    """What a row of the log says."""
+
+    label: str
+    stake: int
+    paid: int | None
+
+
+class Named(NamedTuple):
+    """What a label can stand for."""
+
+    rows: list[Row]
+    label: str  # to match it by, along with its pay
+    doubt: str | None = None  # why it is not known; only its pay can then say what it is
+
+
+class Judgement(NamedTuple):
+    kind: int = NO_KIND
+    mispaid: Mispaid | None = None  # but for its line and rounds
+    impossible: str | None = None
+    fault: str | None = None
+
+
+def _round_of(outcome: Outcome) -> Round:
+    ending, sizes = outcome.ending, tuple(action.size for action in outcome.history)
+    return Round(dict(ending.hand.rows), sizes, ending.folded, Showdown(ending.dealer_qualifies, ending.versus))
+
+
+class Scorer(Candidate):
+    def __init__(self, cashier: Cashier, mapping: Mapping[str, str], first_labels: Collection[str], has_pays: bool):
+        super().__init__(cashier)
+        self.table = table = cashier.pricer.without_cap_study(self.wager, self.paytable)
+        self.pieces, self.mapping, self.has_pays = pieces_of(table), dict(mapping), has_pays
+        self.kinds: dict[Kind, int] = {}  # each with its place
+        self.first_lines: list[int] = []  # for each kind
+        self.rounds: Counter[int] = Counter()  # by kind
+        self.neighbours = Neighbours()
+        self._examples = {outcome.placing.label: outcome for outcome in reversed(table.outcomes)}
+        self._prices: dict[str, Price] = {}
+        self._named: dict[str, Named] = {}
+        # A log that says only win, push and lose means the sign of the net result, folds and all.
+        says_only_signs = all(self._sign_of(label) is not None for label in first_labels)
+        self._goes_by_sign = says_only_signs and not mapping and not (table.progressive and has_pays)
+
+    def judge(self, entry: Entry, rounds: int, line: int) -> Judgement:
+        """Enters so many alike rounds, of which the first is on this line."""
+        if entry.label not in self._named:
+            self._named[entry.label] = self._look_up(entry.label)
+        named = self._named[entry.label]
+        if named.doubt and not self.has_pays:
+            return Judgement(fault=f"{named.doubt}; {MAP_HINT}")
+        if not rounds:
+            return Judgement()
+        if reason := self.cashier.refuses(entry.stake):
+            return Judgement(impossible=reason)
+        if self.has_pays:
+            return self._judge_the_pay(entry, named, rounds, line)
+        if not named.rows:
+            return Judgement(impossible=f"this wager has no outcome {quoted(entry.label)}")
+        return Judgement(self._count((Claim(named.label, None),), rounds, line))
+
+    def note(self, judgement: Judgement, rounds: int, line: int) -> None:
+        """Whatever was wrong with one row."""
+        if judgement.fault:
+            self.cannot_judge(max(rounds, 1), line, judgement.fault)
+        elif judgement.impossible and rounds:
+            self.impossible.add(rounds, [Impossible(line, judgement.impossible)])
+        elif judgement.mispaid and rounds and self.book.has_room:
+            self.book.mispaid.append(judgement.mispaid._replace(line=line, rounds=rounds))
+
+    @property
+    def labels_of_its_own(self) -> int:
+        names = {squashed(row.outcome) for row in self.table.rows}
+        return sum(squashed(label) in names for label in self._named)
+
+    def _judge_the_pay(self, entry: Entry, named: Named, rounds: int, line: int) -> Judgement:
+        cashier, (label, stake, paid) = self.cashier, entry
+        prices = [self._price(row) for row in named.rows]
+        sums = [(cashier.net_paid(price, stake, paid), cashier.due(price, stake)) for price in prices]
+        rights = [
+            place
+            for place, (price, (net, due)) in enumerate(zip(prices, sums, strict=True))
+            # Almost any sum could be a meter's, so it takes a label to say that one is.
+            if cashier.is_right(price, stake, net, due) and not (named.doubt and price.is_from_a_meter and net != due)
+        ]
+        if rights:
+            net, due = sums[rights[0]]
+            self.book.add_right(rounds, stake, net, net if prices[rights[0]].is_from_a_meter else due)
+            if paid is None and len({sums[place][0] for place in rights}) > 1:
+                return Judgement(fault="it gives no pay, and does not say how much was lost")
+            return Judgement(self._count(self._kind(named, [named.rows[place] for place in rights]), rounds, line))
+        if paid is None:
+            return Judgement(fault=f"it gives no pay for {quoted(label)}" if label else "it gives no pay")
+        if named.doubt and (label or self.table.progressive):
+            return Judgement(fault=f"{named.doubt}, and no outcome has its pay; {MAP_HINT}")
+        sums.sort(key=lambda each: abs(each[0] - each[1]))
+        net, due = sums[0] if sums else (paid, paid)
+        self.book.add_wrong(rounds, stake, net, due)
+        is_at_least = any(price.is_from_a_meter for price in prices) and not named.doubt
+        dues = list(dict.fromkeys(due for _, due in sums))
+        mispaid = Mispaid(line, quoted(label) if label else "a round", rounds, stake, net, dues, is_at_least)
+        is_plain = len({row.net for row in named.rows}) == 1
+        return Judgement(self._count(self._kind(named, named.rows), rounds, line) if is_plain else NO_KIND, mispaid)
+
+    def _kind(self, named: Named, rows: list[Row]) -> Kind:
+        return tuple(Claim(named.label, net) for net in dict.fromkeys(row.net for row in rows))
+
+    def _count(self, kind: Kind, rounds: int, line: int) -> int:
+        if kind not in self.kinds:
+            self.kinds[kind] = len(self.kinds)
+            self.first_lines.append(line)
+        self.rounds[self.kinds[kind]] += rounds
+        return self.kinds[kind]
+
+    def _price(self, row: Row) -> Price:
+        if row.outcome not in self._prices:
+            self._prices[row.outcome] = self.cashier.price(_round_of(self._examples[row.outcome]))
+        return self._prices[row.outcome]
+
+    def _sign_of(self, label: str) -> int | None:
+        return SIGNS.get(meaning_of(label, self.wager.hand.ranking))
+
+    def _look_up(self, label: str) -> Named:
+        if self._goes_by_sign and (sign := self._sign_of(label)) is not None:
+            rows = [row for row in self.table.rows if _sign(row.net) == sign]
+            if rows and not self.has_pays:
+                self.mapping[squashed(label)] = "+".join(row.outcome for row in rows)
+            return Named(rows, "" if self.has_pays else label)
+        try:
+            (match,) = match_rows([Claim(label, None)], self.table, self.pieces, self.mapping)
+        except Unmatched as failure:
+            doubt = f"{quoted(label)}: {failure.reason}" if label else "it names no outcome"
+            return Named(list(self.table.rows) if failure.may_go_by_pay else [], "", doubt)
+        return Named(list(dict.fromkeys(piece.row for piece in match.pieces)), label)
+
+
+def _sign(net: Fraction) -> int:
+    return (net > 0) - (net < 0)

@@ -1,0 +1,153 @@
+"""Puts together the rows that are seats at one deal."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from feltmath.assurance.logs.layout import BOARD_CARDS, DEAL, DEALER_CARDS, UPCARD
+from feltmath.assurance.logs.reader import LINE, Log, Rounds
+from feltmath.counting.arrays import Counts
+from feltmath.errors import quoted
+
+WINDOW = 1000  # rows, within which the seats of one deal must lie
+MOST_SEATS = 26  # with two cards each
+PIGEONHOLES = 64
+HINT = 'If deals are numbered afresh at each table or shoe, name its column with --column "TITLE=table"'
+
+Key = TypeVar("Key")
+
+
+class Seated(NamedTuple):
+    """Whole deals, each with its rows together."""
+
+    rounds: Rounds
+    deals: Counts  # each row's, numbered from 0
+
+    @property
+    def starts(self) -> Counts:
+        """Each deal's first row."""
+        return np.flatnonzero(np.diff(self.deals, prepend=-1))
+
+    @property
+    def seats(self) -> Counts:
+        """For each deal."""
+        return np.bincount(self.deals)
+
+
+def numbered(keys: Sequence[Key]) -> tuple[list[Key], Counts]:
+    """The different keys as they first come, and the place of each key among those."""
+    if keys and keys[0] is keys[-1] and keys.count(keys[0]) == len(keys):
+        return [keys[0]], np.zeros(len(keys), np.int64)
+    places = dict.fromkeys(keys, 0)
+    if len(places) == len(keys):
+        return list(places), np.arange(len(keys))
+    places = dict(zip(places, range(len(places)), strict=True))
+    return list(places), np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+
+
+def numbered_together(*columns: Sequence[Any] | Counts) -> tuple[list[tuple[Any, ...]], Counts]:
+    """The different rows of some columns, and the place of each row among those."""
+    places = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        own = column if isinstance(column, np.ndarray) else numbered(column)[1]
+        if own.any():
+            places = np.unique(places * (own.max() + 1) + own, return_inverse=True)[1]
+    examples = np.empty(places.max(initial=-1) + 1, np.int64)
+    examples[places] = np.arange(len(places))
+    picked = (
+        column[examples].tolist() if isinstance(column, np.ndarray) else [column[row] for row in examples]
+        for column in columns
+    )
+    return list(zip(*picked, strict=True)), places
+
+
+def seated(log: Log, seats: int | None) -> Iterator[Seated]:
+    if DEAL in log.layout.roles:
+        return _by_their_deal(log, seats or MOST_SEATS)
+    if log.layout.has_cards and seats and seats > 1:
+        return _by_their_shared_cards(log, seats)
+    return (Seated(rounds, np.arange(len(rounds))) for rounds in log)
+
+
+def _with_the_last_held_back(batches: Iterable[Rounds], deals_of: Callable[[Rounds], Counts]) -> Iterator[Seated]:
+    """A deal with a row near the end of a batch may have more in the next."""
+    held: Rounds | None = None
+    for batch in batches:
+        rounds = held.followed_by(batch) if held else batch
+        deals = deals_of(rounds)
+        waits = np.isin(deals, deals[-WINDOW:])
+        held = rounds.only(np.flatnonzero(waits))
+        if not waits.all():
+            yield _in_order(rounds, deals, np.flatnonzero(~waits))
+    if held:
+        yield _in_order(held, deals_of(held), np.arange(len(held)))
+
+
+def _in_order(rounds: Rounds, deals: Counts, rows: Counts) -> Seated:
+    rows = rows[np.argsort(deals[rows], kind="stable")]
+    return Seated(rounds.only(rows), np.cumsum(np.diff(deals[rows], prepend=deals[rows[0]]) != 0))
+
+
+def _by_their_deal(log: Log, most_seats: int) -> Iterator[Seated]:
+    def deals_of(rounds: Rounds) -> Counts:
+        names, deals = numbered(rounds[DEAL])
+        for deal in np.flatnonzero(np.bincount(deals) > most_seats)[:1]:
+            line = rounds.line(np.flatnonzero(deals == deal)[most_seats])
+            raise log.error(line, f"deal {quoted(names[deal])} has more than {most_seats} seats. {HINT}")
+        return deals
+
+    with ExitStack() as files:
+        register = _Register(log, files)
+        for each in _with_the_last_held_back(log, deals_of):
+            register.add(each)
+            yield each
+        register.check()
+
+
+def _by_their_shared_cards(log: Log, seats: int) -> Iterator[Seated]:
+    def deals_of(rounds: Rounds) -> Counts:
+        shared = [rounds[role] for role in (DEALER_CARDS, UPCARD, BOARD_CARDS) if role in rounds]
+        if not shared:
+            raise log.error(rounds.line(0), "--seats needs a deal column here, or the dealer's cards or the board")
+        deals, deal, taken, cards = [], 0, 0, None
+        for own in zip(*shared, strict=True):
+            if taken == seats or (own != cards and any(own)):
+                deal, taken, cards = deal + 1, 0, own
+            deals.append(deal)
+            taken += 1
+        return np.array(deals)
+
+    return _with_the_last_held_back(log, deals_of)
+
+
+class _Register:
+    """Finds a deal whose rows lie far apart, which would pass for two. Kept on disk, so that memory stays flat."""
+
+    def __init__(self, log: Log, files: ExitStack) -> None:
+        self.log = log
+        self.pigeonholes = [files.enter_context(TemporaryFile()) for _ in range(PIGEONHOLES)]  # noqa: SIM115
+
+    def add(self, batch: Seated) -> None:
+        firsts = batch.rounds.only(batch.starts)
+        marks = np.fromiter(map(hash, firsts[DEAL]), np.int64, len(firsts))
+        holes = (marks % PIGEONHOLES).astype(np.uint8)
+        entries = np.stack([marks, firsts.columns[LINE]], axis=1)[np.argsort(holes, kind="stable")]
+        ends = np.bincount(holes, minlength=PIGEONHOLES).cumsum()
+        for file, own in zip(self.pigeonholes, np.split(entries, ends[:-1]), strict=True):
+            file.write(own.tobytes())
+
+    def check(self) -> None:
+        repeats: list[tuple[int, int]] = []
+        for file in self.pigeonholes:
+            file.seek(0)
+            entries = np.frombuffer(file.read(), np.int64).reshape(-1, 2)
+            marks, lines = entries[np.argsort(entries[:, 0], kind="stable")].T
+            again = np.flatnonzero(marks[1:] == marks[:-1])
+            repeats += [(int(lines[n + 1]), int(lines[n])) for n in again[np.argsort(lines[again + 1])[:1]]]
+        if repeats:
+            later, earlier = min(repeats)
+            apart = f"its deal is also that of {self.log.place(earlier)}, more than {WINDOW:,} rows away"
+            raise self.log.error(later, f"{apart}; sort the log by deal. {HINT}")

@@ -1,0 +1,148 @@
+"""Settles a log's rounds again under one table, from their cards. It needs no statistics and no strategy."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import compress, product
+from typing import NamedTuple
+
+import numpy as np
+
+from feltmath.assurance.logs.betting import Played
+from feltmath.assurance.logs.cashier import Cashier, Mispaid, Price
+from feltmath.assurance.logs.choosing import Candidate
+from feltmath.assurance.logs.findings import Impossible
+from feltmath.assurance.logs.reader import LINE
+from feltmath.assurance.logs.seating import numbered_together
+from feltmath.assurance.logs.spread import WORDS, Spread
+from feltmath.assurance.referee import Cards, checking
+from feltmath.assurance.submitted.columns import PAY, STAKE
+from feltmath.assurance.umpire import Umpire
+from feltmath.counting.arrays import Counts
+from feltmath.rules.bets import History, has_folded
+from feltmath.rules.deal import Pile
+
+PRICES_KEPT = 20_000
+# A table that the log has too little to judge by may still be the right one, and any other then fits far worse.
+DOUBT = 0.25
+
+
+class Case(NamedTuple):
+    """Rounds that are alike in all that their pay rests on."""
+
+    call: int
+    played: Played
+    unknown: frozenset[Pile]
+    stake: int
+    paid: int | None
+
+
+@dataclass
+class Playable:
+    """The rounds of a batch that the rules allow. Everything is by round."""
+
+    spread: Spread
+    rows: Counts  # in the batch
+    cards: Cards
+    ways: Sequence[Played]
+    places: Counts  # among `ways`
+    _cases: dict[object, tuple[list[Case], Counts]] = field(default_factory=dict)
+
+    def cases(self, umpire: Umpire) -> tuple[list[Case], Counts]:
+        """With each round's place among them. Paytables that name the same hands share the work."""
+        if (key := (umpire.wager.id, umpire.referee)) not in self._cases:
+            piles, rounds = self.spread.piles, self.spread.rounds.columns
+            gaps = np.sum([~self.spread.is_known[pile][self.rows] << bit for bit, pile in enumerate(piles)], axis=0)
+            money = (rounds[role][self.rows].tolist() for role in (STAKE, PAY))
+            keys, places = numbered_together(umpire.calls(self.cards), self.places, gaps, *money)
+            unknown = [
+                frozenset(compress(piles, is_unknown[::-1])) for is_unknown in product((0, 1), repeat=len(piles))
+            ]
+            cases = [Case(call, self.ways[way], unknown[gap], stake, paid) for call, way, gap, stake, paid in keys]
+            self._cases[key] = cases, places
+        return self._cases[key]
+
+
+class Ruling(NamedTuple):
+    """On one case."""
+
+    histories: Sequence[History] = ()  # that it may have had; none, where it is not settled
+    price: Price | None = None
+    mispaid: Mispaid | None = None  # but for its line and its cards
+    impossible: str | None = None
+    fault: str | None = None
+
+
+class Settler(Candidate):
+    def __init__(self, cashier: Cashier, is_told_the_bets: bool, unordered: Sequence[Pile]) -> None:
+        """`unordered` are the piles that the log's sorting has mixed."""
+        super().__init__(cashier)
+        with checking(self.wager):
+            self.umpire = Umpire(self.wager, self.paytable)
+        self.piles = self.wager.piles
+        self.heeds_the_bets = bool(self.wager.streets) or self.wager.follows_the_main_wager
+        self.price = lru_cache(PRICES_KEPT)(lambda call, history: cashier.price(self.umpire.round(call, history)))
+        self.rulings: list[Ruling] = []  # on the cases of the latest batch
+        self._lack = None
+        if self.wager.streets and not is_told_the_bets:
+            self._lack = "a column 'play'"
+        for pile in (pile for pile in unordered if pile not in self.piles):
+            if any(own.holder == pile.holder for own in self.piles):
+                self._lack = f"{WORDS[pile.holder]} in the order of dealing, and not sorted"
+
+    def settle(self, batch: Playable) -> None:
+        cases, places = batch.cases(self.umpire)
+        with checking(self.wager):
+            self.rulings = list(map(self._rule, cases, np.bincount(places).tolist()))
+        for line, _, ruling in self._rounds_where(batch, lambda each: each.impossible or each.fault):
+            if ruling.impossible:
+                self.impossible.add(1, [Impossible(line, ruling.impossible)])
+            elif ruling.fault:
+                self.cannot_judge(DOUBT, line, ruling.fault)
+
+    def list_the_mispaid(self, batch: Playable) -> None:
+        """Apart from `settle`, because a table that is about to be given up has thousands."""
+        for line, row, ruling in self._rounds_where(batch, lambda each: each.mispaid):
+            if ruling.mispaid and self.book.has_room:
+                what = f"{batch.spread.words(row)} ({ruling.mispaid.what})"
+                self.book.mispaid.append(ruling.mispaid._replace(line=line, what=what))
+
+    def _rounds_where(self, batch: Playable, holds: Callable[[Ruling], object]) -> list[tuple[int, int, Ruling]]:
+        """Each with its line and its row."""
+        places = batch.cases(self.umpire)[1]
+        found = np.flatnonzero(np.array([bool(holds(each)) for each in self.rulings])[places])
+        rows, rulings = batch.rows[found], [self.rulings[place] for place in places[found].tolist()]
+        return sorted(zip(batch.spread.rounds.columns[LINE][rows].tolist(), rows.tolist(), rulings, strict=True))
+
+    def _rule(self, case: Case, rounds: int) -> Ruling:
+        call, played, unknown, stake, paid = case
+        cashier, histories = self.cashier, played.histories if self.heeds_the_bets else ((),)
+        if reason := cashier.refuses(stake):
+            return Ruling(impossible=reason)
+        if missing := unknown & self.piles:
+            histories = tuple(each for each in histories if self._folds_before(each, missing))
+        if lack := self._lack or (not histories and WORDS[min(pile.holder for pile in missing)]):
+            return Ruling(
+                fault=f"to settle {self.wager.id} takes {lack}; if the log is of another, name it with --wager"
+            )
+        prices = [self.price(call, each) for each in histories]
+        sums = [(cashier.net_paid(price, stake, paid), cashier.due(price, stake)) for price in prices]
+        rights = [place for place, price in enumerate(prices) if cashier.is_right(price, stake, *sums[place])]
+        first = rights[0] if rights else 0
+        price, (net, due) = prices[first], sums[first]
+        if price.played.folded != prices[0].played.folded:
+            return Ruling(fault=f"{played.words} was paid as a fold, but may be none; add a column 'bets'")
+        if rights:
+            self.book.add_right(rounds, stake, net, net if price.is_from_a_meter else due)
+            return Ruling([histories[place] for place in rights], price)
+        self.book.add_wrong(rounds, stake, net, due)
+        words = [
+            self.umpire.hand_words(call),
+            played.words if self.wager.streets else "",
+            self.umpire.ending_words(price.played),
+        ]
+        what = ", ".join(filter(None, words[2:] if price.played.folded and missing else words))
+        return Ruling(histories[:1], price, Mispaid(0, what, 1, stake, net, [due], price.is_from_a_meter))
+
+    def _folds_before(self, history: History, piles: frozenset[Pile]) -> bool:
+        return has_folded(history) and not any(pile.is_seen(len(history) - 1) for pile in piles)

@@ -1,0 +1,103 @@
+"""Whether a count is too far from what is expected. Everything here is in floating point, and approximate."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import fsum, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from feltmath.counting.arrays import Counts
+
+DIGITS = 11  # beyond these, libraries and machines differ
+POWER = 0.9
+DEALS_THAT_SHOW_A_SPREAD = 100
+
+
+def tidied(figure: float) -> float:
+    return float(f"{figure:.{DIGITS}g}")
+
+
+class Count(NamedTuple):
+    """Its spread is no more than that of a binomial with these trials, times `design_effect`."""
+
+    observed: float
+    expected: float
+    trials: float
+    design_effect: float = 1.0
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, and exact for independent trials however rare the event is."""
+        from scipy.special import betainc
+
+        if not self.trials:
+            return 1.0
+        chance = self.expected / self.trials
+        hits, misses = self.observed / self.design_effect, (self.trials - self.observed) / self.design_effect
+        at_least = betainc(hits, misses + 1, chance) if hits > 0 else 1.0
+        at_most = betainc(misses, hits + 1, 1 - chance) if misses > 0 else 1.0
+        return tidied(min(1.0, 2 * float(min(at_least, at_most))))
+
+    def detectable(self, alarm: float) -> float | None:
+        """The excess, as a share of what is expected, that would raise an alarm nine times in ten."""
+        if not self.expected:
+            return None
+        deviations = NormalDist().inv_cdf(POWER) - NormalDist().inv_cdf(alarm / 2)
+        spread = sqrt(self.design_effect * (1 - self.expected / self.trials)) / 2  # of the count's square root
+        caught = (sqrt(self.expected) + deviations * spread) ** 2
+        return tidied(caught / self.expected - 1) if caught <= self.trials else None
+
+
+def chi_square(statistic: float, freedom: int) -> float:
+    from scipy.special import chdtrc
+
+    return tidied(float(chdtrc(freedom, statistic)))
+
+
+class Neighbours:
+    """Which kinds of round came together at one deal. Seats that share a dealer or a board win and lose together."""
+
+    def __init__(self, most_seats: int = 1) -> None:
+        self.most_seats = most_seats
+        self.rounds: Counter[int] = Counter()  # by kind
+        self._pairs: Counter[tuple[int, int]] = Counter()  # of seats at one deal, each seat with itself too
+
+    def add(self, deals: Counts, kinds: Counts) -> None:
+        if not len(kinds):
+            return
+        counts = np.bincount(kinds)
+        by_kind = dict(zip(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist(), strict=True))
+        self.rounds.update(by_kind)
+        if (seats := int(np.bincount(deals).max())) == 1:
+            self._pairs.update({(kind, kind): count for kind, count in by_kind.items()})
+            return
+        from scipy.sparse import csr_array
+
+        self.most_seats = max(self.most_seats, seats)
+        at_each_deal = csr_array((np.ones(len(kinds), np.int64), (deals, kinds)))
+        pairs = (at_each_deal.T @ at_each_deal).tocoo()
+        for one, other, count in zip(pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True):
+            self._pairs[one, other] += count
+
+    def design_effect(self, values: Mapping[int, float], expected: float) -> float:
+        """How many times the variance of a sum of values is that of independent rounds.
+
+        It is measured from the log, where the rarest thing that matters is `expected` often enough. If not, it is the
+        worst that it can be: as if every seat at a deal did the same.
+        """
+        if (
+            not self._pairs
+            or min(expected, self.rounds.total() - expected) < DEALS_THAT_SHOW_A_SPREAD * self.most_seats
+        ):
+            return self.most_seats
+        mean = fsum(values.get(kind, 0) * count for kind, count in self.rounds.items()) / self.rounds.total()
+        off = {kind: values.get(kind, 0) - mean for kind in self.rounds}
+        apart = fsum(off[kind] ** 2 * count for kind, count in self.rounds.items())
+        together = fsum(off[one] * off[other] * count for (one, other), count in self._pairs.items())
+        return min(max(together / apart, 1.0), self.most_seats) if apart else self.most_seats
+
+    def count_of(self, kinds: Sequence[int], observed: int, chance: float, rounds: int) -> Count:
+        expected = rounds * chance
+        return Count(observed, expected, rounds, self.design_effect(dict.fromkeys(kinds, 1), expected))

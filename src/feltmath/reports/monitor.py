@@ -1,0 +1,134 @@
+"""What monitor prints."""
+
+from collections.abc import Iterator
+
+from feltmath.assurance.logs.amounts import in_money
+from feltmath.assurance.logs.findings import FROM_MONEY, Findings, Split
+from feltmath.assurance.logs.reader import Account
+from feltmath.assurance.logs.shuffle import FAMILIES
+from feltmath.assurance.monitor import Monitoring
+from feltmath.reports.assurance import listed
+from feltmath.reports.document import Block, Cell, Document, Figure, Heading, Table, Text
+from feltmath.reports.figures import decimal, percent, whole
+from feltmath.reports.return_table import title_of
+from feltmath.rules.amounts import spell
+from feltmath.rules.rankings import squashed
+
+PAY_NOTE = "A pay is read for one round, per unit wagered, unless a column gives the stake."
+LINE_WORDS = {
+    "rounds": "of rounds",
+    "headers": "of headings",
+    "totals": "of totals that add up",
+    "blank": "blank",
+    "continued": "that continue a cell",
+}
+
+
+def monitor_document(verdict: Monitoring) -> Document:
+    found = verdict.found
+    seats = f", up to {found.most_seats} to a deal" if found.most_seats > 1 else ""
+    rounds = f"{found.rounds:,} rounds{' replayed from their cards' if found.is_replayed else ''}{seats}"
+    blocks = [
+        Text(f"{title_of(found.table)}: {rounds}, at {100 * verdict.confidence:g}% confidence."),
+        *(_replay(found) if found.is_replayed else _frequencies(found)),
+        *_payments(found),
+        *listed("Paid wrongly", verdict.mispaid),
+        *([Text(PAY_NOTE, "note")] if verdict.mispaid and not found.is_replayed else []),
+        *listed("Impossible", verdict.impossible),
+        *listed("Differences", verdict.alarms),
+        *listed("Not checked", found.not_checked),
+        *_account(verdict.account),
+    ]
+    fits = "fits theory in all that could be checked" if found.not_checked else "fits theory"
+    return Document(f"{verdict.game}: the play {fits if verdict.holds else 'does not fit theory'}", blocks)
+
+
+def _p_value(p_value: float) -> Figure:
+    return Figure(f"{p_value:.3g}", p_value, "General")
+
+
+def _frequencies(found: Findings) -> Iterator[Block]:
+    rows: list[list[Cell]] = [
+        [each.outcome, whole(each.observed), decimal(each.expected, 1), _p_value(each.p_value), _verdict(each.fits)]
+        for each in found.frequencies
+    ]
+    yield Table(["Outcome", "Observed", "Expected", "p-value", "Verdict"], rows)
+    if found.observed is None:
+        yield Text("The return is not tested: the log has no money, and its outcomes do not settle what was paid.")
+    else:
+        returned = f"Observed return {found.observed:.4%}, from the log's money"
+        if found.observed_from != FROM_MONEY:
+            returned = f"The log has no money. At the table's pays, its outcomes return {found.observed:.4%}"
+        exact, band = percent(found.table.long_run).text, found.band
+        test = f" and a band of {band.low:.4%} to {band.high:.4%} ({band.method})." if band else ". It is not tested."
+        yield Text(f"{returned}, against an exact {exact}{test}")
+    if strategy := found.table.strategy:
+        yield Text(f"This assumes the {strategy} strategy. A log with the cards is tested without one.", "note")
+
+
+def _verdict(fits: bool) -> str:
+    return "fits" if fits else "DIFFERS"
+
+
+def _replay(found: Findings) -> Iterator[Block]:
+    if found.split and found.observed is not None:
+        yield from _split(found.split, found.observed)
+    if not found.shuffle:
+        return
+    rows: list[list[Cell]] = []
+    for family in FAMILIES:
+        tests = [each for each in found.shuffle if each.family == family]
+        if tests:
+            bias = "too few rounds" if tests[0].detectable is None else f"{tests[0].detectable:.1%}"
+            least = min(each.p_value for each in tests)
+            verdict = _verdict(all(each.fits for each in tests))
+            rows.append([family, whole(len(tests)), _p_value(least), _p_value(tests[0].alarm_below), bias, verdict])
+    yield Heading("The shuffle", 2)
+    yield Table(["Counts of", "Tests", "Least p-value", "Alarm below", "Bias it could show", "Verdict"], rows)
+    yield Text(
+        "The tests are approximate, and hold together at the stated confidence. The bias is how much too often one "
+        "card, rank, suit or middling category must reach the players, or a card must return in the next deal, to be "
+        "caught nine times in ten. --format json gives every position.",
+        "note",
+    )
+
+
+def _split(split: Split, observed: float) -> Iterator[Block]:
+    choices = "The players' choices" + (", at the least" if split.choices_are_the_least else "")
+    luck = "Luck" if split.choices is not None else "Luck and the players' choices, which this log cannot part"
+    parts = {
+        "The stake": 1.0,
+        "The house edge, against the best play": split.house_edge,
+        choices: split.choices,
+        f"{luck} (standard error {split.luck_standard_error:.2%})": split.luck,
+        "Caps at the log's stakes": split.caps or None,
+        "Paid other than was due": split.mispayment or None,
+        "Observed return, from the log's money": observed,
+    }
+    rows: list[list[Cell]] = [[name, percent(part)] for name, part in parts.items() if part is not None]
+    yield Table(["Where the return came from", "Of the initial wager"], rows)
+
+
+def _payments(found: Findings) -> Iterator[Block]:
+    book = found.book
+    over, under = (spell(in_money(amount), grouped=True) for amount in (book.overpaid, book.underpaid))
+    if book.mispaid_rounds:
+        yield Text(f"Rounds paid wrongly: {book.mispaid_rounds:,}. In all, {over} was overpaid and {under} underpaid.")
+    elif book.rounds:
+        meters = " A meter's award is checked only against the least that it can be." if found.table.progressive else ""
+        yield Text(f"Rounds paid as the rules say: all {book.rounds:,}.{meters}")
+    if book.rounded:
+        yield Text(f"Rounds in which a part of a cent was rounded: {book.rounded:,}.")
+    if found.impossible.rounds:
+        yield Text(f"Rounds that are impossible, and left out of the figures: {found.impossible.rounds:,}.")
+
+
+def _account(account: Account) -> Iterator[Block]:
+    lines = ", ".join(f"{count:,} {LINE_WORDS[kind]}" for kind, count in account.lines.items() if count)
+    columns = ", ".join(
+        title if squashed(title) == squashed(role) else f"{title} ({role})"
+        for title, role in account.layout.read.items()
+    )
+    yield Text(f"{account.unit.capitalize()}s: {lines}. Columns read: {columns}.", "note")
+    yield from listed("Columns not read", account.layout.unread)
+    yield from listed("Hidden sheets, not read", account.hidden_sheets)
