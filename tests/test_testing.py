@@ -28,8 +28,8 @@ def top_flush(deal, ranks=7):
 
 def test_right_settlements_pass():
     seen = []
-    assert_settlement_matches("caribbean-stud", lambda deal: seen.append(deal) or stud(deal), deals=100)
-    assert_settlement_matches("top-flush", top_flush, deals=100)
+    assert_settlement_matches("caribbean-stud", lambda deal: seen.append(deal) or stud(deal), deals=100, sweep=False)
+    assert_settlement_matches("top-flush", top_flush, deals=100, sweep=False)
     assert all(deal.upcard == deal.dealer[0] and len({*deal.player, *deal.dealer}) == 10 for deal in seen)
 
 
@@ -61,7 +61,7 @@ def test_side_bets_on_shared_cards_and_the_low_ace():
     def ace_high_only(deal):
         return {7: 8000, 6: 1000, 5: 100, 4: 60, 3: 7}.get(plain.straight_flush(deal.player, ace_low=False)[0], -1)
 
-    assert_settlement_matches("three-card-poker", six_cards, wager="six-card-bonus", deals=100)
+    assert_settlement_matches("three-card-poker", six_cards, wager="six-card-bonus", deals=100, sweep=False)
     with pytest.raises(AssertionError, match="3-2-A"):
         assert_settlement_matches("top-flush", ace_high_only, wager="straight-flush-jackpot", deals=0)
 
@@ -76,7 +76,9 @@ def mississippi(deal, pushes_from=6, folds_lose_all=True, bets_paid=3):
 
 def test_the_board_and_the_bets_are_passed():
     seen = []
-    assert_settlement_matches("mississippi-stud", lambda deal: seen.append(deal) or mississippi(deal), deals=20)
+    assert_settlement_matches(
+        "mississippi-stud", lambda deal: seen.append(deal) or mississippi(deal), deals=20, sweep=False
+    )
     assert {(len(deal.player), len(deal.board), deal.dealer, deal.upcard) for deal in seen} == {(2, 3, (), None)}
     assert len({deal.bets for deal in seen}) == 1 + 3 + 9 + 27
 

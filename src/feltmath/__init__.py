@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from feltmath.assurance.simulate import simulate
     from feltmath.counting.census import count
     from feltmath.counting.hands import Hand, categories_of, evaluate, evaluate_many
+    from feltmath.reports.deals import write_deals
     from feltmath.reports.sheet import sheet
     from feltmath.reports.verify import verify
     from feltmath.rules.load import load_game
@@ -46,6 +47,7 @@ __all__ = [
     "sheet",
     "simulate",
     "verify",
+    "write_deals",
 ]
 
 # Each is loaded on first use, so that a program waits only for what it needs.
@@ -60,6 +62,7 @@ _HOMES = {
     "load_game": "rules.load",
     "sheet": "reports.sheet",
     "verify": "reports.verify",
+    "write_deals": "reports.deals",
 }
 
 

@@ -63,13 +63,13 @@ def test_the_variants_play_as_counted(game):
 
 
 def test_the_settlement_test_on_colours():
-    assert_settlement_matches(PRIME, prime, wager="prime", deals=100)
+    assert_settlement_matches(PRIME, prime, wager="prime", deals=100, sweep=False)
     with pytest.raises(AssertionError, match="six of a colour"):
         assert_settlement_matches(PRIME, lambda deal: prime(deal, six=3), wager="prime", deals=0)
 
 
 def test_the_settlement_test_on_a_bad_beat():
-    assert_settlement_matches(BAD_BEAT, bad_beat, wager="beat", deals=100)
+    assert_settlement_matches(BAD_BEAT, bad_beat, wager="beat", deals=100, sweep=False)
     with pytest.raises(AssertionError, match="the rules pay -1"):
         assert_settlement_matches(BAD_BEAT, lambda deal: bad_beat(deal, ties_lose=False), wager="beat", deals=0)
 

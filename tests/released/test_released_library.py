@@ -532,7 +532,8 @@ def test_a_seed_gives_the_same_deals(game, wager, settle, released):
         return settle(deal)
 
     assert_settlement_matches(game, record, wager=wager, deals=50, seed=7)
-    assert (len(lines), hashlib.sha256("".join(lines).encode()).hexdigest()) == released
+    count, digest = released  # later releases add deals after these
+    assert hashlib.sha256("".join(lines[:count]).encode()).hexdigest() == digest
 
 
 def test_a_deal_and_a_wrong_settlement():

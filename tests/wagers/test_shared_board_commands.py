@@ -311,7 +311,7 @@ def test_the_settlement_test_passes_a_right_implementation_after_every_way_to_be
         seen.add((deal.play, deal.folded))
         return right(deal)
 
-    feltmath.testing.assert_settlement_matches(ULTIMATE, settle, wager="main", deals=20)
+    feltmath.testing.assert_settlement_matches(ULTIMATE, settle, wager="main", deals=20, sweep=False)
     assert seen == {(0, True), (1, False), (2, False), (3, False), (4, False)}
 
 

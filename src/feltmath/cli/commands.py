@@ -59,6 +59,15 @@ def sheet(options: Namespace) -> int:
     return HOLDS if recount is None or recount.holds else DIFFERS
 
 
+def deals(options: Namespace) -> int:
+    from feltmath.reports.deals import deals_document, write_deals
+
+    chosen = {"deals": options.deals, "seed": options.seed, "sweep": not options.no_sweep} | selection(options)
+    coverage = write_deals(game_of(options), options.out, **chosen)
+    show(options, lambda: deals_document(coverage, options.out), lambda: {"file": options.out, **coverage.as_dict()})
+    return HOLDS
+
+
 def strategy(options: Namespace) -> int:
     from feltmath.reports.strategy import strategy_document, strategy_record
     from feltmath.reports.writers.csv import csv_text

@@ -103,6 +103,12 @@ def build_parser() -> ArgumentParser:
         reader.add_argument("--column", metavar="TITLE=ROLE", action="append", help="say what a column is")
         reader.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if ambiguous")
 
+    deals = command("deals", "write test deals with their right results", "wager paytable stake meter")
+    deals.add_argument("--out", metavar="FILE", required=True, help="ends in .jsonl or .csv")
+    deals.add_argument("--deals", type=int, default=2000, metavar="N", help="how many are shuffled; default: 2000")
+    deals.add_argument("--seed", type=int, default=1, metavar="S", help="default: 1")
+    deals.add_argument("--no-sweep", action="store_true", help="only the rare, borderline and shuffled deals")
+
     job = "print the optimal strategy and what simpler ones cost; --format csv lists every decision"
     command("strategy", job, "wager paytable strategy stake")
 

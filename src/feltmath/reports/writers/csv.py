@@ -13,7 +13,7 @@ def write(document: Document) -> str:
     for block in document.blocks:
         if lines := _rows(block):
             rows += [[], *lines]
-    return csv_text([_field(cell) for cell in row] for row in rows)
+    return csv_text([field(cell) for cell in row] for row in rows)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -22,7 +22,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return output.getvalue()
 
 
-def _field(cell: Cell) -> str:
+def field(cell: Cell) -> str:
     if isinstance(cell, Figure):
         return re.sub(r"[,$+]", "", cell.text)
     # A spreadsheet would run text that starts like a formula, and read a fraction as a date.

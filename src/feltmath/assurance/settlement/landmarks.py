@@ -1,7 +1,6 @@
-"""The deals that the settlement test tries: the rare and the borderline first, and then shuffled ones."""
+"""The deals that the settlement test tries first: the rare and the borderline, and then shuffled ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import permutations, product
 from random import Random
 
@@ -11,7 +10,6 @@ from feltmath.assurance.samples import Cards, Sampler
 from feltmath.counting.arrays import cards_in, every_hand, hand_of
 from feltmath.counting.counters import counter_for
 from feltmath.counting.evaluator import Evaluator, evaluator_for
-from feltmath.rules.bets import History
 from feltmath.rules.cards import DECK, SUITS
 from feltmath.rules.clauses import Is, atoms_in, views_in
 from feltmath.rules.deal import DEALER, PLAYER, Pile, View
@@ -121,14 +119,3 @@ def _filled_out(known: Piles, every_pile: Sequence[Pile], random: Random) -> Pil
 def _in_piles(cards: Cards, piles: Sequence[Pile]) -> Piles:
     remaining = iter(cards)
     return {pile: tuple(next(remaining) for _ in range(pile.cards)) for pile in piles}
-
-
-def ways_to_bet(main: Wager | None, limits: Mapping[str, Fraction], history: History = ()) -> Iterator[History]:
-    """Every listed size and each limit, the largest first, and then declining. `limits` is by the schedule's role."""
-    if main is None or main.is_over(history):
-        yield history
-        return
-    street = main.streets[len(history)]
-    sizes = {Fraction(0), *street.sizes, *([limits[street.up_to]] if street.up_to else [])}
-    for size in sorted(sizes, reverse=True):
-        yield from ways_to_bet(main, limits, (*history, street.action(size)))

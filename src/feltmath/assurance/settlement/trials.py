@@ -1,0 +1,137 @@
+"""Puts a way to bet and the right result to each deal of the settlement test."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from feltmath.assurance import recount
+from feltmath.assurance.referee import checking
+from feltmath.assurance.settle import Dealer, Round
+from feltmath.assurance.settlement.hand_lists import CardRows
+from feltmath.assurance.settlement.landmarks import card_deals
+from feltmath.assurance.settlement.sweep import sweep
+from feltmath.assurance.umpire import BettingLimits, Umpire, ways_to_bet
+from feltmath.assurance.verdict import check_seed
+from feltmath.errors import OptionError
+from feltmath.rules.bets import History, has_folded
+from feltmath.rules.cards import DECK, card_name
+from feltmath.rules.deal import BOARD, DEALER, PLAYER
+from feltmath.wagers.pricer import Pricer
+from feltmath.wagers.record import Record
+
+MOST_SHUFFLED = 1_000_000
+DEALS_AT_ONCE = 1 << 14
+NAMES = np.array([card_name(card) for card in range(DECK)], object)
+BITS = np.array([recount.hand_bits([name]) for name in NAMES], np.uint64)
+
+
+@dataclass(frozen=True, eq=False)
+class Ending:
+    """How a deal is bet and what it is due. Many deals share one."""
+
+    history: History
+    played: Round
+    bets: tuple[int | Fraction, ...]
+    play: int | Fraction
+    net: Fraction  # in initial wagers
+    words: str
+
+
+class Trial(NamedTuple):
+    player: tuple[str, ...]
+    dealer: tuple[str, ...]
+    upcard: str | None
+    board: tuple[str, ...]
+    ending: Ending
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a settlement test tried."""
+
+    wager: str
+    paytable: str
+    parts: dict[str, int]  # the number of deals of each sort, by its description
+
+    @property
+    def deals(self) -> int:
+        return sum(self.parts.values())
+
+    def as_dict(self) -> Record:
+        parts = [{"what": words, "deals": str(deals)} for words, deals in self.parts.items()]
+        return {"wager": self.wager, "paytable": self.paytable, "deals": str(self.deals), "covered": parts}
+
+    def __str__(self) -> str:
+        lines = [f"{deals:>9,}  {words}" for words, deals in self.parts.items()]
+        return "\n".join([f"{self.wager}, paytable {self.paytable}: {self.deals:,} deals", *lines])
+
+
+class Trials:
+    """For the first table chosen. `coverage` counts what has been handed out."""
+
+    def __init__(self, pricer: Pricer, shuffled: int, seed: int, sweeps: bool) -> None:
+        check_seed(seed)
+        if type(shuffled) is not int or not 0 <= shuffled <= MOST_SHUFFLED:
+            raise OptionError(f"deals must be a whole number from 0 up to {MOST_SHUFFLED:,}, not {shuffled!r}")
+        self._pricer, self._shuffled, self._seed, self._sweeps = pricer, shuffled, seed, sweeps
+        self.game, (self.wager, self.paytable) = pricer.game, pricer.chosen()[0]
+        self.coverage = Coverage(self.wager.id, self.paytable, {})
+        self._dealer = Dealer(self.wager, self.paytable, pricer.options.stake, pricer.options.meters)
+        with checking(self.wager):
+            self.umpire, self._limits = Umpire(self.wager, self.paytable), BettingLimits(self.game.main)
+        self._owners = [pile for pile in self.game.piles for _ in range(pile.cards)]  # of each card of a deal
+        self._endings = cache(self._endings_of)
+
+    def __iter__(self) -> Iterator[Trial]:
+        with checking(self.wager):
+            for deals, words, every_way in self._parts():
+                self.coverage.parts[words] = 0
+                for first in range(0, len(deals), DEALS_AT_ONCE):
+                    trials = list(self._trials(deals[first : first + DEALS_AT_ONCE], every_way))
+                    self.coverage.parts[words] += len(trials)
+                    yield from trials
+
+    def _parts(self) -> Iterator[tuple[CardRows, str, bool]]:
+        landmarks = card_deals(self._pricer, self.wager, self.paytable, self._shuffled, self._seed)
+        deals = np.array([[card for cards in piles.values() for card in cards] for piles in landmarks], np.intp)
+        words = "rare, borderline and shuffled deals"
+        yield deals, f"{words}, each bet in every way" if self.game.main else words, True
+        if self._sweeps:
+            for swept in sweep(self.game.piles, self.wager, self.paytable, self._seed):
+                yield swept.deals, swept.words, False
+
+    def _trials(self, deals: CardRows, every_way: bool) -> Iterator[Trial]:
+        bits = {
+            pile: np.bitwise_or.reduce(BITS[deals[:, [owner == pile for owner in self._owners]]], axis=1)
+            for pile in self.game.piles
+        }
+        hands = (
+            map(tuple, NAMES[deals[:, [owner.holder == holder for owner in self._owners]]].tolist())
+            for holder in (PLAYER, DEALER, BOARD)
+        )
+        shows_a_card = any(pile.holder == DEALER and pile.is_seen(0) for pile in self.game.piles)
+        rounds = zip(*hands, self.umpire.calls(bits).tolist(), self._limits.places(bits).tolist(), strict=True)
+        for number, (player, dealer, board, call, limits) in enumerate(rounds):
+            endings = self._endings(call, limits, every_way)
+            for ending in endings if every_way else [endings[number % len(endings)]]:
+                yield Trial(player, dealer, dealer[0] if shows_a_card else None, board, ending)
+
+    def _endings_of(self, call: int, limits: int, with_folds: bool) -> list[Ending]:
+        histories = list(ways_to_bet(self.game.main, self._limits.every[limits]))
+        if not with_folds:
+            histories = [history for history in histories if not has_folded(history)] or histories
+        return [self._ending(call, history) for history in histories]
+
+    def _ending(self, call: int, history: History) -> Ending:
+        played = self.umpire.round(call, history)
+        words = ": ".join(filter(None, [self.umpire.hand_words(call), self.umpire.ending_words(played)]))
+        bets, play = tuple(map(_plain, played.bets)), _plain(sum(played.bets, Fraction()))
+        return Ending(history, played, bets, play, self._dealer.net(played), words)
+
+
+def _plain(size: Fraction) -> int | Fraction:
+    return int(size) if size.denominator == 1 else size

@@ -1,0 +1,85 @@
+"""Writes the settlement test's deals with their right results, for a game that is not written in Python."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from feltmath.assurance.logs.writing import bet_cells, plain_number, titles
+from feltmath.assurance.settlement.trials import Coverage, Ending, Trials
+from feltmath.errors import OptionError
+from feltmath.files import write_files
+from feltmath.reports.document import Bullets, Document, Text
+from feltmath.reports.writers.csv import csv_text, field
+from feltmath.rules.load import GameSource
+from feltmath.wagers.options import Amount
+from feltmath.wagers.pricer import pricer_for
+
+
+def write_deals(
+    game: GameSource,
+    out: str | os.PathLike[str],
+    *,
+    wager: str | None = None,
+    paytable: str | int | None = None,
+    stake: Amount | None = None,
+    meters: Mapping[Any, Amount] | Amount | None = None,
+    deals: int = 2000,
+    seed: int = 1,
+    sweep: bool = True,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Coverage:
+    """The deals of `assert_settlement_matches`, as JSON Lines or CSV by the file's ending."""
+    path, writers = Path(out), {".jsonl": _json_lines, ".ndjson": _json_lines, ".csv": _csv_lines}
+    if path.suffix.lower() not in writers:
+        raise OptionError(f"{path}: the name must end in .jsonl or .csv")
+    pricer = pricer_for(game, threads, progress, wager=wager, paytable=paytable, stake=stake, meters=meters)
+    jackpot = pricer.chosen()[0][0].jackpot
+    money = jackpot.stake if jackpot else pricer.options.stake or Fraction(1)
+    trials = Trials(pricer.with_options(stake=money), deals, seed, sweep)
+    write_files({path: (line.encode() for line in writers[path.suffix.lower()](trials, money))})
+    return trials.coverage
+
+
+def _json_lines(trials: Trials, stake: Fraction) -> Iterator[str]:
+    @cache
+    def results(ending: Ending) -> dict[str, object]:
+        return {
+            "bets": list(map(_json_number, ending.bets)),
+            "play": _json_number(ending.play),
+            "folded": ending.played.folded,
+            "stake": _json_number(stake),
+            "net": _json_number(ending.net * stake),
+            "exact_net": str(ending.net * stake),
+            "why": ending.words,
+        }
+
+    for number, trial in enumerate(trials, 1):
+        cards = {"player": trial.player, "dealer": trial.dealer, "upcard": trial.upcard, "board": trial.board}
+        yield json.dumps({"deal": number, **cards, **results(trial.ending)}, separators=(",", ":")) + "\n"
+
+
+def _json_number(amount: int | Fraction) -> int | float:
+    return int(amount) if amount.denominator == 1 else float(amount)
+
+
+def _csv_lines(trials: Trials, stake: Fraction) -> Iterator[str]:
+    @cache
+    def results(ending: Ending) -> str:
+        money = map(plain_number, (stake, ending.net * stake))
+        return csv_text([[*bet_cells(trials.game, ending.history), *money, field(ending.words)]])
+
+    yield csv_text([[*titles(trials.game), "stake", "net", "why"]])
+    for number, trial in enumerate(trials, 1):
+        hands = [" ".join(cards) for cards in (trial.player, trial.dealer, trial.board) if cards]
+        yield ",".join([str(number), *hands, results(trial.ending)])
+
+
+def deals_document(coverage: Coverage, path: str) -> Document:
+    parts = [f"{deals:,}: {words}." for words, deals in coverage.parts.items()]
+    summary = f"{coverage.deals:,} deals of {coverage.wager}, paytable {coverage.paytable}, are in {path}."
+    return Document("Deals written", [Text(summary), Bullets(parts)])
