@@ -48,8 +48,10 @@ COMMANDS = {
     "simulate top-flush --rounds 10000000 --threads 1": (10.0, None),
     "simulate caribbean-stud --rounds 10000000 --threads 1": (10.0, None),
     "simulate top-flush --wager main --rounds 2000000 --log rounds.csv --threads 1": (20.0, None),
-    "monitor top-flush rounds.csv --threads 1": (34.0, 200),  # 200,000 rounds a second, where a yardstick is 0.29 s
+    "deals ultimate-texas-holdem --out deals.jsonl": (40.0, None),
 }
+# This target is a rate, so its yardsticks differ from one machine to another.
+REPLAY, REPLAY_SECONDS = "monitor top-flush rounds.csv --threads 1", 2_000_000 / 200_000
 TWO_THREADS = {"count-1": "count-2"} | {game: f"{game}-2" for game in BOARD_GAMES}
 FULL_AUDITS = {
     f"audit {game} --full": (1000.0, 2000) for game in ("top-flush", "caribbean-stud", "three-card-poker", *BOARD_GAMES)
@@ -86,7 +88,7 @@ def main() -> None:
                 printed, _, megabytes = run(sys.executable, HERE / "benchmark_jobs.py", job, folder=folder)
                 times[job].append(float(printed))
                 memory[job] = max(memory[job], megabytes)
-            for arguments in COMMANDS if repeat else commands:
+            for arguments in [*(COMMANDS if repeat else commands), REPLAY]:
                 _, seconds, megabytes = run(sys.executable, "-m", "feltmath", *arguments.split(), folder=folder)
                 times[arguments].append(seconds)
                 memory[arguments] = max(memory[arguments], megabytes)
@@ -101,6 +103,7 @@ def main() -> None:
 
     rows = [row(label, job, allowed, megabytes) for job, (label, allowed, megabytes) in CALLS.items()]
     rows += [row(f"`feltmath {arguments}`", arguments, *limits) for arguments, limits in commands.items()]
+    rows.append(row(f"`feltmath {REPLAY}`", REPLAY, round(REPLAY_SECONDS / unit), 200))
     print(f"One yardstick: {unit:.3f} s\n")
     print(tabulate(rows, ["job", "best", "median", "MB", "at most", ""], "github", disable_numparse=True))
     speeds = {name: RIVAL_HANDS / min(times[name]) for name in RIVALS}

@@ -59,6 +59,12 @@ class Monitoring(Verdict):
         return found + [each.words for each in self.found.shuffle if not each.fits]
 
     @property
+    def not_checked(self) -> list[str]:
+        awards = self.found.book.from_meters
+        sizes = f"the awards from meters ({awards:,}), beyond the least that each can be: a log gives no meter's level"
+        return [*self.found.not_checked, sizes] if awards else self.found.not_checked
+
+    @property
     def differences(self) -> list[str]:
         return self.mispaid + self.impossible + self.alarms
 
@@ -85,7 +91,7 @@ class Monitoring(Verdict):
             "impossible": [each._asdict() for each in sorted(found.impossible.listed)],
             "shuffle": [vars(each) | {"observed": str(each.observed), "fits": each.fits} for each in found.shuffle],
             "split": found.split and asdict(found.split),
-            "not_checked": found.not_checked,
+            "not_checked": self.not_checked,
             "lines": dict(self.account.lines),
             "columns": layout.read,
             "columns_not_read": layout.unread,

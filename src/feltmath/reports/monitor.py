@@ -36,10 +36,10 @@ def monitor_document(verdict: Monitoring) -> Document:
         *([Text(PAY_NOTE, "note")] if verdict.mispaid and not found.is_replayed else []),
         *listed("Impossible", verdict.impossible),
         *listed("Differences", verdict.alarms),
-        *listed("Not checked", found.not_checked),
+        *listed("Not checked", verdict.not_checked),
         *_account(verdict.account),
     ]
-    fits = "fits theory in all that could be checked" if found.not_checked else "fits theory"
+    fits = "fits theory in all that could be checked" if verdict.not_checked else "fits theory"
     return Document(f"{verdict.game}: the play {fits if verdict.holds else 'does not fit theory'}", blocks)
 
 
@@ -115,8 +115,7 @@ def _payments(found: Findings) -> Iterator[Block]:
     if book.mispaid_rounds:
         yield Text(f"Rounds paid wrongly: {book.mispaid_rounds:,}. In all, {over} was overpaid and {under} underpaid.")
     elif book.rounds:
-        meters = " A meter's award is checked only against the least that it can be." if found.table.progressive else ""
-        yield Text(f"Rounds paid as the rules say: all {book.rounds:,}.{meters}")
+        yield Text(f"Rounds paid as the rules say: all {book.rounds:,}.")
     if book.rounded:
         yield Text(f"Rounds in which a part of a cent was rounded: {book.rounded:,}.")
     if found.impossible.rounds:

@@ -11,6 +11,7 @@ from feltmath.assurance.settle import Dealer, Round
 from feltmath.rules.amounts import spell
 from feltmath.rules.bets import Prize
 from feltmath.rules.model import Wager
+from feltmath.wagers.meter_levels import lowest_level
 from feltmath.wagers.pricer import Pricer
 
 MOST_LISTED = 100_000
@@ -87,10 +88,9 @@ class Cashier:
         return net
 
     def _least_levels(self) -> dict[str, Fraction]:
-        """A meter falls below its seed only where shares or fixed prizes are paid from it."""
         progressive = self.pricer.table(self.wager, self.paytable).progressive
         assert progressive
-        return {meter: Fraction(0) for meter, setup in progressive.setups.items() if setup.shares or setup.funds}
+        return {meter: lowest_level(setup) for meter, setup in progressive.setups.items()}
 
     def _at_stake(self, stake: Fraction) -> Wager:
         jackpot, pays = self.wager.jackpot, self.wager.paytables[self.paytable]
@@ -134,6 +134,7 @@ class Book:
 
     rounds: int = 0
     rounded: int = 0  # rounds in which a part of a cent was rounded
+    from_meters: int = 0  # rounds that won at least the least that a meter can give
     mispaid_rounds: int = 0
     overpaid: int = 0
     underpaid: int = 0
@@ -141,9 +142,12 @@ class Book:
     _paid_per_unit: int = 0
     _due_per_unit: int = 0
 
-    def add_right(self, rounds: int, stake: int, net: int, due: int) -> None:
-        self._add(rounds, stake, net, due)
-        self.rounded += rounds * (net != due)
+    def add_right(self, rounds: int, stake: int, net: int, due: int, is_from_a_meter: bool) -> None:
+        self._add(rounds, stake, net, net if is_from_a_meter else due)
+        if is_from_a_meter:
+            self.from_meters += rounds
+        elif net != due:
+            self.rounded += rounds
 
     def add_wrong(self, rounds: int, stake: int, net: int, due: int) -> None:
         self._add(rounds, stake, net, due)

@@ -112,7 +112,7 @@ class Scorer(Candidate):
         ]
         if rights:
             net, due = sums[rights[0]]
-            self.book.add_right(rounds, stake, net, net if prices[rights[0]].is_from_a_meter else due)
+            self.book.add_right(rounds, stake, net, due, prices[rights[0]].is_from_a_meter)
             if paid is None and len({sums[place][0] for place in rights}) > 1:
                 return Judgement(fault="it gives no pay, and does not say how much was lost")
             return Judgement(self._count(self._kind(named, [named.rows[place] for place in rights]), rounds, line))

@@ -133,7 +133,7 @@ class Settler(Candidate):
         if price.played.folded != prices[0].played.folded:
             return Ruling(fault=f"{played.words} was paid as a fold, but may be none; add a column 'bets'")
         if rights:
-            self.book.add_right(rounds, stake, net, net if price.is_from_a_meter else due)
+            self.book.add_right(rounds, stake, net, due, price.is_from_a_meter)
             return Ruling([histories[place] for place in rights], price)
         self.book.add_wrong(rounds, stake, net, due)
         words = [
