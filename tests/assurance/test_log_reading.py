@@ -139,3 +139,15 @@ def test_the_seats_of_a_deal_may_not_lie_far_apart(monitored):
     rows = list(rounds(GAME, 12_000, settle=games.pair_plus))
     run = monitored(text([*rows, rows[0]]))
     assert (run.status, "line 12002" in run.err, "sort the log by deal" in run.err) == (2, True, True)
+
+
+@pytest.mark.parametrize("remark", ["```", "see page 2"])
+@pytest.mark.parametrize("first", ["outcome", "round"])
+def test_a_remark_is_no_loss_where_losses_are_left_empty(monitored, first, remark):
+    rows = [
+        {"round": n, "outcome": row["outcome"], "payout": max(row["net"] / 5, 0) or ""} for n, row in enumerate(FEW)
+    ]
+    log = text({first: row[first], "payout": row["payout"]} for row in rows)
+    assert monitored(log).json["rounds"] == "300"
+    run = monitored(f"{log}{remark}\n")
+    assert (run.status, "line 302" in run.err) == (2, True)

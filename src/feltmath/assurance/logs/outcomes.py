@@ -74,7 +74,7 @@ class Scorer(Candidate):
         if entry.label not in self._named:
             self._named[entry.label] = self._look_up(entry.label)
         named = self._named[entry.label]
-        if named.doubt and not self.has_pays:
+        if named.doubt and (not self.has_pays or (entry.label and entry.paid is None)):
             return Judgement(fault=f"{named.doubt}; {MAP_HINT}")
         if not rounds:
             return Judgement()

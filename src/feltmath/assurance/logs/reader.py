@@ -32,6 +32,7 @@ OPENING_ROWS = 200
 LINE = "line"
 
 _starts_with_a_card = re.compile(r"(?i)\W*(?:10|[2-9tjqka])\s*[cdhs♣♦♥♠♧♢♡♤]").match
+_names_a_round = re.compile(r"\S*\d\S*( [\d:.]+( ?[AP]M)?)?").fullmatch
 _may_name_a_total = re.compile(r"(?i)total|sum|all|gesamt").search
 
 Column = Sequence[Any]
@@ -187,7 +188,9 @@ class Log:
         if names_a_total(said) or ((not said or looks_numeric(said)) and any(map(names_a_total, texts))):
             return "totals"
         first = texts[0] if self._roles[0] is None and not said and len(texts[0].split()) < 5 else ""
-        for text in filter(names_no_round, (said, first)):
+        # Where a loss leaves its pay empty, a round can be no more than its number or its time.
+        is_a_remark = bool(texts[0]) and not self._roles[0] and not any(texts[1:]) and not _names_a_round(texts[0])
+        for text in texts[:1] if is_a_remark else filter(names_no_round, (said, first)):
             raise self.error(line, f"{quoted(text)} is neither a round nor a total; take the row out, or correct it")
         return None
 
