@@ -151,3 +151,27 @@ def test_a_remark_is_no_loss_where_losses_are_left_empty(monitored, first, remar
     assert monitored(log).json["rounds"] == "300"
     run = monitored(f"{log}{remark}\n")
     assert (run.status, "line 302" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        (text(WITH_CARDS).replace("player cards", "cards dealt"), "holds cards, but"),
+        (text((row | {"outcome": "lose"} for row in WITH_CARDS), ["net"]), "also needs a column of pay"),
+        ("Refund to player 17,500.00\n" + text(FEW), "line 1: "),
+        ("Total,999,12345\n" + text(FEW), "line 1: "),
+        (text(row | {"extra": 500 if n == 250 else ""} for n, row in enumerate(FEW)), "line 252: what is the column"),
+        (
+            text(rounds(GAME, 50, 6, settle=games.pair_plus)).replace("deal,", "game id,"),
+            "line 3: it shares its dealer",
+        ),
+    ],
+    ids=["cards", "no pay", "refund", "total", "late number", "seats"],
+)
+def test_what_would_go_unread_stops_the_run(monitored, log, words):
+    run = monitored(log)
+    assert (run.status, words in run.err) == (2, True), run.err
+
+
+def test_a_title_above_the_header_is_a_heading(monitored):
+    assert monitored("Table 4, January 2026\n" + text(FEW)).json["lines"]["headers"] == 2

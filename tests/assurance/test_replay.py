@@ -278,3 +278,26 @@ def test_a_longer_log_of_cards_needs_no_more_memory(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_a_hand_sorted_with_its_pairs_first_is_no_fault(replayed):
+    rows = list(rounds(STUD, 3000))
+    for row in rows:
+        held = row["dealer cards"]
+        row["dealer cards"] = " ".join(sorted(held.split(), key=lambda card: (-held.count(card[0]), -plain.face(card))))
+    found = replayed(STUD, rows)
+    assert (found["differences"], found["split"]["choices"]) == ([], None)
+
+
+def test_an_empty_pay_is_a_loss_of_any_size_and_never_a_win(replayed):
+    rows = list(rounds(ULTIMATE, 300))
+    assert replayed(ULTIMATE, [row | {"net": "" if row["net"] < 0 else row["net"]} for row in rows], wager="main")[
+        "holds"
+    ]
+    next(row for row in rows if row["net"] > 0)["net"] = ""
+    assert replayed(ULTIMATE, rows, wager="main")["mispaid_rounds"] == "1"
+
+
+def test_an_upcard_that_comes_twice_is_impossible(replayed):
+    row = {"player cards": "2c 3c 4c 5d 9h", "upcard": "Qs", "dealer cards": "Qs Qs 9d 2h 3h", "play": 0, "net": -1}
+    assert "Qs comes twice" in replayed(STUD, [row], wager="main")["impossible"][0]["reason"]

@@ -68,6 +68,8 @@ class Cashier:
 
     def net_paid(self, price: Price, stake: int, paid: int | None) -> int:
         """From the figure in the log."""
+        if paid is None and not self.includes_stake and (due := self.due(price, stake)) < 0:
+            return due  # an empty cell says that the round lost, and not how much
         if paid is None or self.includes_stake:
             return (paid or 0) - _times(price.wagered, stake)
         return paid

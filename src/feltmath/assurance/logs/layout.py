@@ -48,6 +48,7 @@ class Layout:
     roles: list[str | None]  # None for a column that is not read
     first_line: int  # after the header
     heading_lines: int  # the header, and any titles above it
+    empty_so_far: list[int]  # columns of no known role that have shown nothing yet
 
     def columns(self, role: str) -> list[int]:
         return [column for column, own in enumerate(self.roles) if own == role]
@@ -100,11 +101,13 @@ def find_layout(place: str, opening: list[Entry], chosen: Mapping[str, str], map
     for column in filter(table.all_numeric, range(width)):
         if column not in given:
             table.roles[column] = _role_of_numbers(table, column)
+    _refuse_cards_left_unread(table, given)
     roles = _roles_read(table)
     titles = [table.title(column) for column in range(width)]
+    empty = [column for column in range(width) if not table.roles[column] and not _texts(table, column)]
     if at is None:
-        return Layout(header, titles, roles, opening[0].number, 0)
-    return Layout(header, titles, roles, opening[at].number + 1, at + 1)
+        return Layout(header, titles, roles, opening[0].number, 0, empty)
+    return Layout(header, titles, roles, opening[at].number + 1, at + 1, empty)
 
 
 def _roles_of(title: str, chosen: Mapping[str, str]) -> tuple[str, ...]:
@@ -185,11 +188,27 @@ def _role_of_numbers(table: Submitted, column: int) -> tuple[str, ...]:
         return (NOTE,)
     if not roles:
         # It may be what was paid, or how many rounds there were. Passing over it could hide a fault.
-        name = table.title(column)
-        raise FileError(
-            f'{table.place}: what is the column {name!r}? Say --column "{name}=count", =pay, =stake or =ignore'
-        )
+        raise FileError(f"{table.place}: {what_is(table.title(column))}")
     return roles
+
+
+def what_is(title: str) -> str:
+    return f'what is the column {title!r}? Say --column "{title}=count", =pay, =stake or =ignore'
+
+
+def _refuse_cards_left_unread(table: Submitted, given: Collection[int]) -> None:
+    """Or a log that could be replayed would pass on its outcomes alone."""
+    roles = [own[0] for own in table.roles if own]
+    if PLAYER_CARDS in roles and PAY in roles:
+        return
+    for column, own in enumerate(table.roles):
+        holds_cards = column not in given and _mostly(list(map(_holds_cards, _texts(table, column))))
+        if holds_cards or set(own) & set(CARD_ROLES):
+            title, lacking = table.title(column), PAY if PLAYER_CARDS in roles else PLAYER_CARDS
+            raise FileError(
+                f"{table.place}: {title!r} holds cards, but a replay also needs a column of {lacking}. Name it with "
+                f'--column "TITLE={lacking}", or leave the cards out with --column "{title}={IGNORE}"'
+            )
 
 
 def _repeats(table: Submitted) -> bool:

@@ -14,7 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.assurance.logs.amounts import UNIT, Figures, Unreadable
-from feltmath.assurance.logs.layout import DEAL, PAY_IN_ALL, PLAYER_CARDS, REPLAY_ROLES, TABLE, Layout, find_layout
+from feltmath.assurance.logs.layout import (
+    DEAL,
+    PAY_IN_ALL,
+    PLAYER_CARDS,
+    REPLAY_ROLES,
+    TABLE,
+    Layout,
+    find_layout,
+    what_is,
+)
 from feltmath.assurance.logs.totals import Totals, WrongTotal, names_a_total, names_no_round
 from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, STAKE
 from feltmath.assurance.submitted.tables import check_mark, label_of
@@ -92,6 +101,9 @@ class Log:
             for column, role in enumerate(self._roles)
             if role in (PAY, STAKE, COUNT)
         }
+        for entry in opening[: max(self.layout.heading_lines - 1, 0)]:
+            if names_no_round(entry.text) and re.search(r"\d", entry.text):
+                raise self.error(entry.number, f"{quoted(entry.text)} stands above the header; take the row out")
         self._settle_cents(opening[self.layout.heading_lines :])
 
     def place(self, line: int) -> str:
@@ -142,6 +154,9 @@ class Log:
         if kinds:
             kept = [row for row in range(len(lines)) if row not in kinds]
             lines, columns = [lines[row] for row in kept], [[column[row] for row in kept] for column in columns]
+        for column in self.layout.empty_so_far:
+            for cell in (cell for cell in dict.fromkeys(columns[column]) if looks_numeric(cell)):
+                raise self.error(lines[columns[column].index(cell)], what_is(self.layout.titles[column]))
         found = self._figures_in(lines, columns)
         self._add_up(lines, found, totals)
         if PAY_IN_ALL in self.layout.roles:

@@ -14,6 +14,7 @@ from feltmath.errors import quoted
 
 WINDOW = 1000  # rows, within which the seats of one deal must lie
 MOST_SEATS = 26  # with two cards each
+SHARE_THAT_SHOWS_SEATS = 0.1  # of rows; by chance, even an upcard alone comes again only 1 time in 52
 PIGEONHOLES = 64
 HINT = 'If deals are numbered afresh at each table or shoe, name its column with --column "TITLE=table"'
 
@@ -69,7 +70,24 @@ def seated(log: Log, seats: int | None) -> Iterator[Seated]:
         return _by_their_deal(log, seats or MOST_SEATS)
     if log.layout.has_cards and seats and seats > 1:
         return _by_their_shared_cards(log, seats)
-    return (Seated(rounds, np.arange(len(rounds))) for rounds in log)
+    return _one_seat_each(log, is_told=bool(seats))
+
+
+def _shared_cards(rounds: Rounds) -> list[tuple[str, ...]]:
+    return list(zip(*(rounds[role] for role in (DEALER_CARDS, UPCARD, BOARD_CARDS) if role in rounds), strict=True))
+
+
+def _one_seat_each(log: Log, is_told: bool) -> Iterator[Seated]:
+    for number, rounds in enumerate(log):
+        shared = [] if number or is_told else _shared_cards(rounds)
+        again = [row for row in range(1, len(shared)) if shared[row] == shared[row - 1] and any(shared[row])]
+        if len(again) > 2 + SHARE_THAT_SHOWS_SEATS * len(shared):
+            raise log.error(
+                rounds.line(again[0]),
+                "it shares its dealer or board with the row above, as seats at one table do. Name the column that "
+                'numbers the deals with --column "TITLE=deal", or give --seats',
+            )
+        yield Seated(rounds, np.arange(len(rounds)))
 
 
 def _with_the_last_held_back(batches: Iterable[Rounds], deals_of: Callable[[Rounds], Counts]) -> Iterator[Seated]:
@@ -109,11 +127,10 @@ def _by_their_deal(log: Log, most_seats: int) -> Iterator[Seated]:
 
 def _by_their_shared_cards(log: Log, seats: int) -> Iterator[Seated]:
     def deals_of(rounds: Rounds) -> Counts:
-        shared = [rounds[role] for role in (DEALER_CARDS, UPCARD, BOARD_CARDS) if role in rounds]
-        if not shared:
+        if not (shared := _shared_cards(rounds)):
             raise log.error(rounds.line(0), "--seats needs a deal column here, or the dealer's cards or the board")
         deals, deal, taken, cards = [], 0, 0, None
-        for own in zip(*shared, strict=True):
+        for own in shared:
             if taken == seats or (own != cards and any(own)):
                 deal, taken, cards = deal + 1, 0, own
             deals.append(deal)

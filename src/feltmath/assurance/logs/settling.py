@@ -121,17 +121,18 @@ class Settler(Candidate):
             return Ruling(impossible=reason)
         if missing := unknown & self.piles:
             histories = tuple(each for each in histories if self._folds_before(each, missing))
-        if lack := self._lack or (not histories and WORDS[min(pile.holder for pile in missing)]):
-            return Ruling(
-                fault=f"to settle {self.wager.id} takes {lack}; if the log is of another, name it with --wager"
-            )
+        if self._lack:
+            return self._lacking(self._lack)
+        if not histories:
+            return self._lacking(WORDS[min(pile.holder for pile in missing)])
         prices = [self.price(call, each) for each in histories]
         sums = [(cashier.net_paid(price, stake, paid), cashier.due(price, stake)) for price in prices]
         rights = [place for place, price in enumerate(prices) if cashier.is_right(price, stake, *sums[place])]
         first = rights[0] if rights else 0
         price, (net, due) = prices[first], sums[first]
         if price.played.folded != prices[0].played.folded:
-            return Ruling(fault=f"{played.words} was paid as a fold, but may be none; add a column 'bets'")
+            doubt = f"{played.words} does not say whether that is so"
+            return Ruling(fault=f"it was paid rightly only if the player folded, and {doubt}; add a column 'bets'")
         if rights:
             self.book.add_right(rounds, stake, net, due, price.is_from_a_meter)
             return Ruling([histories[place] for place in rights], price)
@@ -143,6 +144,9 @@ class Settler(Candidate):
         ]
         what = ", ".join(filter(None, words[2:] if price.played.folded and missing else words))
         return Ruling(histories[:1], price, Mispaid(0, what, 1, stake, net, [due], price.is_from_a_meter))
+
+    def _lacking(self, what: str) -> Ruling:
+        return Ruling(fault=f"to settle {self.wager.id} takes {what}; if the log is of another, name it with --wager")
 
     def _folds_before(self, history: History, piles: frozenset[Pile]) -> bool:
         return has_folded(history) and not any(pile.is_seen(len(history) - 1) for pile in piles)

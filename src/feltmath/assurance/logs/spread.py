@@ -17,7 +17,7 @@ from feltmath.assurance.logs.seating import Seated
 from feltmath.assurance.recount.deck import sizes_of
 from feltmath.counting.arrays import Counts
 from feltmath.errors import FileError
-from feltmath.rules.cards import DECK, SUITS, card_name
+from feltmath.rules.cards import DECK, RANKS, SUITS, card_name
 from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile
 
 COLUMNS = {PLAYER: PLAYER_CARDS, DEALER: DEALER_CARDS, BOARD: BOARD_CARDS}
@@ -72,7 +72,10 @@ class Spread:
         cards = self.written[holder][self.starts]
         cards = cards[(cards != NO_CARD).all(axis=1)]
         piles = [places for _, places in self._places(holder)]
-        return any(_keep_one_order(keys, piles) for keys in (cards, *np.divmod(cards, len(SUITS))))
+        ranks, suits = np.divmod(cards, len(SUITS))
+        of_its_rank, of_its_suit = ((each[:, :, None] == each[:, None, :]).sum(axis=2) - 1 for each in (ranks, suits))
+        sets_first = of_its_rank % len(SUITS) * len(RANKS) + ranks
+        return any(_keep_one_order(keys, piles) for keys in (cards, ranks, suits, sets_first, of_its_suit))
 
     def _places(self, holder: str) -> Iterator[tuple[Pile, slice]]:
         """In a cell, the piles stand in the order in which they are shown."""
@@ -102,7 +105,8 @@ class Spread:
         """The dealer's cards may include it, or leave it out."""
         if not upcards.size:
             return written
-        both = np.hstack([upcards, np.where(written == upcards, NO_CARD, written)])
+        is_the_upcard = (written == upcards) & ((written == upcards).cumsum(axis=1) == 1)
+        both = np.hstack([upcards, np.where(is_the_upcard, NO_CARD, written)])
         for row in np.flatnonzero(lengths_of(both) > written.shape[1]).tolist():
             self._cannot_be(row, f"the upcard {in_words(upcards[row])} is not among the dealer's cards")
         return np.take_along_axis(both, np.argsort(both == NO_CARD, axis=1, kind="stable"), axis=1)[:, :-1]
@@ -133,7 +137,7 @@ class Spread:
         self.impossible.setdefault(int(self.batch.deals[row]), Impossible(self.rounds.line(row), reason))
 
 
-def _keep_one_order(keys: Written, piles: Sequence[slice]) -> bool:
+def _keep_one_order(keys: NDArray[np.integer], piles: Sequence[slice]) -> bool:
     """Whether, of any two keys in neighbouring piles, it is almost always the same one that comes first."""
     before = np.zeros((DECK, DECK), np.int64)
     for earlier, later in pairwise(piles):
