@@ -1,7 +1,6 @@
 """The errors that bad input raises."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class FeltmathError(Exception):
@@ -32,6 +31,8 @@ def quoted(value: object) -> str:
 
 def unknown(what: str, given: object, known: Iterable[str]) -> str:
     """The message for a name that is not one of `known`, with the nearest one suggested."""
+    from difflib import get_close_matches
+
     names = list(known)
     nearest = get_close_matches(str(given)[:100].lower(), names, n=1)
     hint = f"did you mean {nearest[0]!r}? " if nearest else ""

@@ -58,22 +58,25 @@ def read_text(path: Path, most_bytes: int) -> str:
 def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
     """Writes every file beside its place first, so a failure leaves the earlier files as they were.
 
-    One that is too long to hold can come in parts.
+    One that is too long to hold can come in parts. A link stays a link, and a file keeps its permissions.
     """
     drafts: dict[Path, Path] = {}
+    targets = {place: Path(os.path.realpath(place)) for place in contents}
     place = Path()
     try:
         for place, data in contents.items():
-            if place.is_dir():
-                raise FileError(f"cannot write {place}: it is a folder")
-            place.parent.mkdir(parents=True, exist_ok=True)
-            drafts[place] = place.with_name(f".{os.urandom(8).hex()}.draft")
+            if os.path.lexists(target := targets[place]) and not target.is_file():
+                raise FileError(f"cannot write {place}: it is {'a folder' if target.is_dir() else 'not a plain file'}")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[place] = target.with_name(f".{os.urandom(8).hex()}.draft")
             with drafts[place].open("xb") as draft:
                 draft.writelines([data] if isinstance(data, bytes) else data)
                 draft.flush()
                 os.fsync(draft.fileno())
+            if target.exists():
+                drafts[place].chmod(target.stat().st_mode)
         for place in contents:
-            drafts[place].replace(place)
+            drafts[place].replace(targets[place])
             del drafts[place]
     except OSError as error:
         reason = "its folder is a file" if isinstance(error, FileExistsError) else error.strerror

@@ -11,6 +11,7 @@ from plain import FIXTURES
 
 import feltmath
 from feltmath.rules.built_in import built_in_games
+from feltmath.rules.notes import TOPICS
 from feltmath.rules.rankings import RANKINGS
 from feltmath.rules.section import Section
 from feltmath.rules.setting import USES
@@ -57,7 +58,7 @@ def test_it_has_the_loaders_keys_and_no_others(monkeypatch, saved):
 
     def noting(section, names, *rest):
         names = list(names)
-        allowed.update(names)
+        allowed.update([] if rest in [("paytable",), ("reading",)] else names)
         allow(section, names, *rest)
 
     monkeypatch.setattr(Section, "allow", noting)
@@ -65,6 +66,10 @@ def test_it_has_the_loaders_keys_and_no_others(monkeypatch, saved):
         feltmath.load_game(path)
     nodes = [node for node in within(SCHEMA) if isinstance(node, dict)]
     assert {key for node in nodes for key in node.get("properties", ())} == allowed
+
+
+def test_it_has_the_loaders_topics():
+    assert SCHEMA["definitions"]["wager"]["properties"]["readings"]["propertyNames"]["enum"] == list(TOPICS)
 
 
 @pytest.mark.parametrize("place", ["wager", "hand"])
@@ -79,6 +84,9 @@ def test_it_has_the_loaders_choices(place):
     [
         "card = 5",
         "cards = 8",
+        "wagers.main.readings.tie.basis = 'rule'",
+        "wagers.main.readings.ties.basis = 'guess'",
+        "wagers.main.source = 7",
         "wagers.main.dealer_qualifys = 'A-Q'",
         "wagers.main.equal_actions = 'bigger'",
         "wagers.main.paytables.1.flush = -5",

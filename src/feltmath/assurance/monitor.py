@@ -15,7 +15,6 @@ from feltmath.assurance.logs.layout import ROLES
 from feltmath.assurance.logs.reader import Account, Log
 from feltmath.assurance.logs.replay import replay
 from feltmath.assurance.logs.seating import MOST_SEATS, seated
-from feltmath.assurance.logs.significance import tidied
 from feltmath.assurance.submitted.columns import read_roles
 from feltmath.assurance.submitted.matching import read_mapping
 from feltmath.assurance.verdict import Verdict, read_confidence
@@ -81,7 +80,7 @@ class Monitoring(Verdict):
             "observed_return": found.observed,
             "observed_return_from": found.observed_from,
             "exact_return": float(found.table.return_to_player),
-            "band": found.band and vars(found.band) | {end: tidied(vars(found.band)[end]) for end in ("low", "high")},
+            "band": found.band and asdict(found.band),
             "outcomes": [vars(each) | {"observed": str(each.observed)} for each in found.frequencies],
             "mispaid_rounds": str(book.mispaid_rounds),
             "overpaid": _money(book.overpaid),

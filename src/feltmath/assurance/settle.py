@@ -5,6 +5,7 @@ settlement test must not inherit a mistake made there.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -86,6 +87,17 @@ class Dealer(NamedTuple):
         if award.role == PAYTABLE:
             return self.wager.paytables[self.paytable].values[row]
         return self.wager.bonuses[award.role].values[row]
+
+
+def wager_at_stake(wager: Wager, paytable: str, stake: Fraction) -> Wager:
+    """Where several stakes feed a progressive's meters, each has prizes of its own."""
+    jackpot, pays = wager.jackpot, wager.paytables[paytable]
+    if not (jackpot and stake in jackpot.stakes):
+        return wager
+    prizes = {
+        row: jackpot.at_stake(each, stake) if isinstance(each, Prize) else each for row, each in pays.values.items()
+    }
+    return replace(wager, jackpot=replace(jackpot, stake=stake), paytables={paytable: replace(pays, values=prizes)})
 
 
 def _line_for(bet: Bet, played: Round) -> Line:

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from feltmath.assurance.bands import Band, return_band
 from feltmath.assurance.logs.writing import simulated_log
 from feltmath.assurance.table_play import play
-from feltmath.assurance.verdict import Verdict, check_seed, read_confidence
-from feltmath.errors import OptionError, quoted
+from feltmath.assurance.verdict import Verdict, check_seed, read_confidence, read_rounds
+from feltmath.errors import OptionError
 from feltmath.files import write_files
-from feltmath.rules.amounts import read_number
 from feltmath.rules.load import GameSource
+from feltmath.rules.model import Choice
 from feltmath.rules.strategies import OPTIMAL
-from feltmath.wagers.options import Amount, read_option
+from feltmath.wagers.options import Amount
 from feltmath.wagers.pricer import pricer_for
 from feltmath.wagers.record import Record
 from feltmath.wagers.situations import StrategyFunction
-from feltmath.wagers.tables import ReturnTable
+from feltmath.wagers.spread.returns import Band, spread_of
 
 MOST_ROUNDS = 10**12
 MOST_ROUNDS_LOGGED = 10**8
@@ -77,8 +76,8 @@ def simulate(
     rounds: int | str = 1_000_000,
     *,
     seed: int = 1,
-    wager: str | None = None,
-    paytable: str | int | None = None,
+    wager: Choice = None,
+    paytable: Choice = None,
     strategy: str | StrategyFunction = OPTIMAL,
     stake: Amount | None = None,
     confidence: Amount = 0.999,
@@ -92,7 +91,7 @@ def simulate(
     """
     pricer = pricer_for(game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake)
     check_seed(seed)
-    wanted, level = _read_rounds(rounds), read_confidence(confidence)
+    wanted, level = read_rounds(rounds, MOST_ROUNDS), read_confidence(confidence)
     if log is not None:
         if wanted > MOST_ROUNDS_LOGGED:
             raise OptionError(f"log: the limit is {MOST_ROUNDS_LOGGED:,} rounds")
@@ -103,26 +102,7 @@ def simulate(
     for table, won in zip(tables, play(pricer, wanted, seed), strict=True):
         if not won.rounds:
             raise OptionError(f"rounds: too few for any wager on {table.wager.id} at the stake that its tables are for")
-        returned, band = float(1 + won.net / won.rounds), _band(table, won.rounds, each_level)
+        band = spread_of(table, won.rounds, from_the_seeds=True).band(each_level).for_a_test()
+        returned = float(1 + won.net / won.rounds)
         observed.append(Observed(table.wager.id, table.paytable, returned, table.long_run, band))
     return Simulation(pricer.game.name, wanted, int(seed), level, observed)
-
-
-def _read_rounds(rounds: int | str) -> int:
-    digits, exponent, power = str(rounds).lower().partition("e")
-    number = read_option("rounds", read_number, digits if isinstance(rounds, str) else rounds)
-    if exponent and isinstance(rounds, str):
-        number *= 10 ** int(power) if power.isdecimal() and len(power) < 3 else 0
-    if number.denominator != 1 or not 1 <= number <= MOST_ROUNDS:
-        raise OptionError(f"rounds must be a whole number from 1 to {MOST_ROUNDS:,}, not {quoted(rounds)}")
-    return int(number)
-
-
-def _band(table: ReturnTable, rounds: int, confidence: float) -> Band:
-    band = return_band(table, rounds, confidence)
-    if not (jackpot := table.wager.jackpot):
-        return band
-    # The meters start at their seeds, so a run falls short by about what is still on them at its end.
-    unpaid = sum(table.typical.levels.values()) - sum(jackpot.seeds.values())
-    low = band.low - float(unpaid / jackpot.stake / rounds)
-    return Band(max(0.0, min(low, band.low)), band.high, f"{band.method}, meters at their means")

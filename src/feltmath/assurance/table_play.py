@@ -122,12 +122,13 @@ class Spot:
         self.referee = referee_for(wager, paytable)
         self.rounds: Counter[Seen] = Counter()
         self.meters = None
+        self.prizes: list[recount.Prize] = []  # by the codes in Settled.prizes
         if jackpot := wager.jackpot:
             prizes = wager.paytables[paytable].values
             awards = [prizes.get(each.rows[PAYTABLE] or "") for each in self.referee.rulings]
             awards.append(None)  # for a fold
-            by_stake = [plain_prize(award, jackpot, stake) for stake in jackpot.stakes for award in awards]
-            self.meters = recount.RunningMeters(plain_jackpot(jackpot), by_stake)
+            self.prizes = [plain_prize(award, jackpot, stake) for stake in jackpot.stakes for award in awards]
+            self.meters = recount.RunningMeters(plain_jackpot(jackpot), self.prizes)
 
     @property
     def watches(self) -> Hashable:
@@ -164,6 +165,17 @@ class Spot:
         if self.meters and settled.prizes is not None:
             self.meters.play(settled.prizes)
 
+    def awards_from_meters(self, settled: Settled) -> dict[int, Fraction]:
+        """As `add`, but stops at each prize that rests on a meter. Gives the money, by the round's place."""
+        awards, start = {}, 0
+        if self.meters and (codes := settled.prizes) is not None:
+            is_from_a_meter = np.array([prize.meter is not None for prize in self.prizes])
+            for place in np.flatnonzero(is_from_a_meter[codes]).tolist():
+                self.meters.play(codes[start:place])
+                awards[place], start = Fraction(self.meters.play(codes[place : place + 1])), place + 1
+            self.meters.play(codes[start:])
+        return awards
+
     @property
     def winnings(self) -> Winnings:
         played, rounds = [(self._round(seen), count) for seen, count in self.rounds.items()], self.rounds.total()
@@ -190,7 +202,7 @@ def _folds(history: History) -> bool:
     return any(action.folds for action in history)
 
 
-def _spots(pricer: Pricer) -> Iterator[Spot]:
+def spots_of(pricer: Pricer) -> Iterator[Spot]:
     solutions: list[AnySolution] = []
     for wager, paytable in pricer.chosen():
         solution = None
@@ -205,7 +217,7 @@ def _spots(pricer: Pricer) -> Iterator[Spot]:
 
 def play(pricer: Pricer, rounds: int, seed: int) -> list[Winnings]:
     """For each chosen table."""
-    spots = list(_spots(pricer))
+    spots = list(spots_of(pricer))
 
     def play_batch(number: int) -> list[Settled]:
         batch = Batch(pricer.game.piles, seed, number, min(ROUNDS_PER_BATCH, rounds - number * ROUNDS_PER_BATCH))

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 from numbers import Integral
 
-from feltmath.errors import OptionError
-from feltmath.wagers.options import Amount, read_percent
+from feltmath.errors import OptionError, quoted
+from feltmath.rules.amounts import read_number
+from feltmath.wagers.options import Amount, read_option, read_percent
 from feltmath.wagers.record import Record
 
 
@@ -40,3 +41,13 @@ def read_confidence(value: Amount) -> float:
 def check_seed(seed: int) -> None:
     if not isinstance(seed, Integral) or seed < 0:
         raise OptionError(f"seed must be a whole number from 0 up, not {seed!r}")
+
+
+def read_rounds(rounds: int | str, most: int) -> int:
+    digits, exponent, power = str(rounds).lower().partition("e")
+    number = read_option("rounds", read_number, digits if isinstance(rounds, str) else rounds)
+    if exponent and isinstance(rounds, str):
+        number *= 10 ** int(power) if power.isdecimal() and len(power) < 3 else 0
+    if number.denominator != 1 or not 1 <= number <= most:
+        raise OptionError(f"rounds must be a whole number from 1 to {most:,}, not {quoted(rounds)}")
+    return int(number)

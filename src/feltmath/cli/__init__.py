@@ -2,37 +2,58 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-
-from feltmath.cli.parser import build_parser
-from feltmath.errors import FeltmathError
 
 # The module of each command that is not in commands.py.
 HOMES = dict.fromkeys(["verify", "check", "audit", "simulate", "monitor"], "assurance") | {"games": "games"}
 
 BAD_INPUT = 2
+OUR_FAULT = 70  # never 1, which means that something differs
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: list[str] | tuple[str, ...] | None = None) -> int:
+    """Everything slow to load is loaded inside, where Ctrl-C is caught."""
+    try:
+        sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return _failed("interrupted", INTERRUPTED)
+    except OSError as error:
+        # Point stdout at nothing, or Python reports the same fault again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return CLOSED_PIPE
+        return _failed(f"error: {error.filename or 'output'}: {error.strerror}", BAD_INPUT)
+    except Exception as error:
+        if os.environ.get("FELTMATH_TRACEBACK"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        advice = "No result was reached. Set FELTMATH_TRACEBACK=1 to see where."
+        return _failed(f"unexpected failure: {type(error).__name__}: {error}. {advice}", OUR_FAULT)
+
+
+def _run(arguments: list[str] | tuple[str, ...] | None) -> int:
+    from importlib import import_module
+
+    from feltmath.cli.parser import build_parser
+    from feltmath.errors import FeltmathError
+
+    if sys.stdout is None:
+        return _failed("error: output: it is closed", BAD_INPUT)
     try:
         options = build_parser().parse_args(arguments)
         home = HOMES.get(options.command, "commands")
         status: int = getattr(import_module(f"feltmath.cli.{home}"), options.command)(options)
-        sys.stdout.flush()
     except FeltmathError as error:
-        print(f"feltmath: error: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        print("feltmath: interrupted", file=sys.stderr)
-        return INTERRUPTED
-    except OSError as error:
-        # Point stdout at nothing, or Python reports the same fault again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return CLOSED_PIPE
-        print(f"feltmath: error: {error.filename or 'output'}: {error.strerror}", file=sys.stderr)
-        return BAD_INPUT
+        return _failed(f"error: {error}", BAD_INPUT)
+    finally:
+        sys.stdout.flush()
+    return status
+
+
+def _failed(message: str, status: int) -> int:
+    try:
+        print(f"feltmath: {message}", file=sys.stderr, flush=True)
+    except OSError:  # with nowhere to say it, the status must still be right
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     return status

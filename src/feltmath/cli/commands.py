@@ -2,10 +2,12 @@
 
 from argparse import Namespace
 from itertools import islice
+from pathlib import Path
 
 from feltmath.cli.output import DIFFERS, HOLDS, emit, show
 from feltmath.cli.shared import game_of, pairs, pricer_of, selection
 from feltmath.errors import OptionError
+from feltmath.files import write_files
 from feltmath.reports.analysis import analysis_document, count_document
 from feltmath.reports.document import Document, Text
 from feltmath.rules.strategies import OPTIMAL
@@ -65,6 +67,23 @@ def deals(options: Namespace) -> int:
     chosen = {"deals": options.deals, "seed": options.seed, "sweep": not options.no_sweep} | selection(options)
     coverage = write_deals(game_of(options), options.out, **chosen)
     show(options, lambda: deals_document(coverage, options.out), lambda: {"file": options.out, **coverage.as_dict()})
+    return HOLDS
+
+
+def risk(options: Namespace) -> int:
+    from feltmath.assurance.risk import figures_for, risk_record
+    from feltmath.reports.risk import risk_chart, risk_document
+    from feltmath.reports.writers.svg import drawings
+
+    if options.chart and not options.chart.lower().endswith(".svg"):
+        raise OptionError(f"{options.chart}: a chart's name must end in .svg")
+    pricer = pricer_of(Namespace(**vars(options) | {"wager": None, "paytable": None}))  # a payout is on every wager
+    asked = options.wager, options.paytable, options.rounds, options.bankroll, options.confidence
+    figures = figures_for(pricer, *asked, pairs("bet", options.bet, bare=True) or None)
+    if options.chart:
+        (drawing,) = drawings([risk_chart(figures)]).values()
+        write_files({Path(options.chart): drawing.encode()})
+    show(options, lambda: risk_document(figures), lambda: risk_record(figures))
     return HOLDS
 
 

@@ -1,6 +1,6 @@
 """The commands and their flags. docs/commands.md describes them."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
 from feltmath.version import VERSION
@@ -22,6 +22,18 @@ SHARED_FLAGS: dict[str, dict[str, Any]] = {
 TABLE_FLAGS = "wager paytable strategy stake meter"
 
 
+SEVERAL_TABLES = ("analyze", "sheet", "audit", "simulate")  # whose --wager and --paytable can be given again
+
+
+class Once(Action):
+    """Refuses a second value, which would otherwise take the place of the first without a word."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None) -> None:
+        if (first := vars(namespace).setdefault(f"first {self.dest}", values)) != values:
+            raise ArgumentError(self, f"is given twice, as {first} and {values}, and this command takes one")
+        setattr(namespace, self.dest, values)
+
+
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="feltmath",
@@ -34,10 +46,13 @@ def build_parser() -> ArgumentParser:
 
     def command(name: str, job: str, flags: str = "", game: bool = True) -> ArgumentParser:
         sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+        sub.register("action", None, Once)
         if game:
             sub.add_argument("game", metavar="GAME", help="a built-in game's name, or the path of a rule file")
         for flag in [*flags.split(), *(["set", "threads"] if game else []), "format"]:
-            sub.add_argument(f"--{flag}", **SHARED_FLAGS[flag])
+            adds = name in SEVERAL_TABLES and flag in ("wager", "paytable")
+            several: dict[str, Any] = {"action": "append", "help": f"only this {flag}; repeat it for more"}
+            sub.add_argument(f"--{flag}", **SHARED_FLAGS[flag] | (several if adds else {}))
         return sub
 
     games = command("games", "list the built-in games, or print one's rule file", game=False)
@@ -102,6 +117,13 @@ def build_parser() -> ArgumentParser:
         reader.add_argument("--map", metavar="LABEL=OUTCOME", action="append", help="say what a row is; join with +")
         reader.add_argument("--column", metavar="TITLE=ROLE", action="append", help="say what a column is")
         reader.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if ambiguous")
+
+    risk = command("risk", "show how results spread over many rounds, and what that puts at risk", TABLE_FLAGS)
+    risk.add_argument("--rounds", required=True, metavar="N", help="up to 1,000,000,000")
+    risk.add_argument("--bankroll", metavar="B", help="in initial wagers, for the risk of ruin")
+    risk.add_argument("--confidence", default="95", metavar="PERCENT", help="for the band and the reserve; default: 95")
+    risk.add_argument("--bet", metavar="[ID=]AMOUNT", action="append", help="a stake, for the largest payout")
+    risk.add_argument("--chart", metavar="FILE.svg", help="draw the distribution")
 
     deals = command("deals", "write test deals with their right results", "wager paytable stake meter")
     deals.add_argument("--out", metavar="FILE", required=True, help="ends in .jsonl or .csv")

@@ -5,29 +5,36 @@ from fractions import Fraction
 from itertools import groupby
 
 from feltmath.reports.document import Block, Bullets, Document, Heading, Table, Text
-from feltmath.reports.figures import decimal, one_in, whole
-from feltmath.reports.progressive import progressive_blocks
+from feltmath.reports.figures import capital, decimal, one_in, whole
+from feltmath.reports.long_run import long_run_table
+from feltmath.reports.progressive import formulas_for_programs, prize_blocks, progressive_blocks
 from feltmath.reports.prose import own_hands_in_words
-from feltmath.reports.return_table import basis, return_table, summary, title_of
-from feltmath.rules.model import Reading
+from feltmath.reports.return_table import assumption_notes, basis, return_table, title_of
+from feltmath.reports.summary import TERMINAL, summary
+from feltmath.rules.model import ASSUMPTION, RULE, Reading
 from feltmath.wagers.pricer import Priced
 from feltmath.wagers.tables import ReturnTable
 
 
 def reading_text(reading: Reading) -> str:
-    return f"{reading.question} {reading.answer}" + (f" [{reading.key}]" if reading.key else "")
+    basis = {RULE: " The rules say so.", ASSUMPTION: " This is assumed."}.get(reading.note.basis, "")
+    return f"{reading.question} {reading.answer}{basis}" + (f" [{reading.key}]" if reading.key else "")
 
 
 def result_blocks(result: ReturnTable) -> Iterator[Block]:
     yield Heading(title_of(result))
     yield basis(result)
     yield from return_table(result)
-    if result.progressive:
-        yield from progressive_blocks(result, result.progressive, 2)
+    if progressive := result.progressive:
+        yield from (Text(capital(note), "warning") for note in assumption_notes(result))
+        yield from (Text(f"Warning: {warning}", "warning") for warning in result.warnings)
+        yield from (Heading("Prizes", 2), *prize_blocks(result, progressive))
+        yield from (Heading("The long run", 2), *long_run_table(result, progressive))
+        yield from progressive_blocks(result, progressive, 2, list(formulas_for_programs(progressive)))
 
 
 def analysis_document(priced: Priced) -> Document:
-    blocks = list(summary(priced.tables))
+    blocks = list(summary(priced.tables, TERMINAL))
     if priced.options.stake and not any(result.cap for result in priced.tables):
         blocks.append(Text("The stake changes nothing here: none of these wagers has a max_payout.", "note"))
     for wager, results in groupby(priced.tables, key=lambda result: result.wager.id):

@@ -1,6 +1,6 @@
 """What verify, check, audit and simulate print."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from feltmath.assurance.audit import Audit
 from feltmath.assurance.check import Check
@@ -79,10 +79,10 @@ def audit_summary(verdict: Audit) -> str:
     return f"the {'full' if verdict.full else 'quick'} audit {agrees if verdict.holds else 'DIFFERS'}"
 
 
-def audit_blocks(verdict: Audit) -> Iterator[Block]:
+def audit_blocks(verdict: Audit, name_of: Callable[[str], str] = str) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [
-            each.wager,
+            name_of(each.wager),
             each.paytable or "all",
             each.covers,
             each.method,
@@ -112,10 +112,10 @@ def simulation_document(verdict: Simulation) -> Document:
         for each in verdict.results
     ]
     note = (
-        f"Simulated, with seed {verdict.seed}. The intervals are approximate, and together hold at "
-        f"{100 * verdict.confidence:g}% confidence. They are wide and lopsided where a rare award carries much of the "
-        "return. A progressive's meters start at their seeds, and its figure is the long-run return, which is "
-        "approximate where analyze says that it was solved numerically."
+        f"Simulated, with seed {verdict.seed}. The intervals come from the real spread of so many rounds, and together "
+        f"hold at {100 * verdict.confidence:g}% confidence. They are lopsided where a rare award carries much of the "
+        "return. A progressive's meters start at their seeds, its spread is itself simulated, and its theory is the "
+        "long-run return."
     )
     table = Table(["Wager", "Paytable", "Simulated return", "Low", "High", "Theory", "Verdict"], rows)
     state = "fit" if verdict.holds else "do not fit"

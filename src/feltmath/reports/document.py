@@ -19,6 +19,9 @@ class Figure:
     def named(self, name: str | None = None, formula: str | None = None) -> "Figure":
         return replace(self, name=name, formula=formula)
 
+    def reading(self, text: str) -> "Figure":
+        return replace(self, text=text)
+
 
 Cell = Figure | str
 
@@ -38,7 +41,7 @@ class Heading:
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["plain", "note", "warning", "code", "workbook"] = "plain"  # the last shows only in a workbook
+    style: Literal["plain", "note", "warning", "code"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -71,17 +74,56 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """Bars by label, or lines against a number. The values are fractions of 1, shown as percentages."""
+    """Bars by label, lines against a number, or a histogram between edges with some marks. Values show in per cent."""
 
     title: str
-    kind: Literal["bars", "lines", "log lines"]
+    kind: Literal["bars", "lines", "log lines", "histogram"]
     x_label: str
     y_label: str
     x: Sequence[str] | Sequence[float]
     series: Sequence[Series]
 
 
-Block = Heading | Text | Bullets | Table | Chart
+@dataclass(frozen=True)
+class Symbol:
+    letter: str
+    subscript: str = ""
+
+
+@dataclass(frozen=True)
+class Ratio:
+    above: str
+    below: str
+
+
+Term = Symbol | Ratio | str  # text is a number, a sign or the name of a function
+
+
+@dataclass(frozen=True)
+class Formula:
+    parts: Sequence[Sequence[Term]]  # a line may break between them
+
+    @property
+    def text(self) -> str:
+        """For a format that cannot typeset it."""
+
+        def plain(term: Term) -> str:
+            if isinstance(term, Symbol):
+                return term.letter + (f"[{term.subscript}]" if term.subscript else "")
+            return f"{term.above}/{term.below}" if isinstance(term, Ratio) else term
+
+        return " ".join(plain(term) for part in self.parts for term in part)
+
+
+@dataclass(frozen=True)
+class ByMedium:
+    """The same matter, set out twice. A writer is given one of the two."""
+
+    on_pages: Sequence["Block"]
+    in_a_workbook: Sequence["Block"]
+
+
+Block = Heading | Text | Bullets | Table | Chart | Formula | ByMedium
 
 
 @dataclass(frozen=True)
@@ -91,3 +133,12 @@ class Document:
     subtitle: str = ""
     footer: str = ""
     paper: str = "a4"
+
+    def in_one_medium(self, is_a_workbook: bool) -> "Document":
+        blocks: list[Block] = []
+        for block in self.blocks:
+            if isinstance(block, ByMedium):
+                blocks += block.in_a_workbook if is_a_workbook else block.on_pages
+            else:
+                blocks.append(block)
+        return replace(self, blocks=blocks)

@@ -1,7 +1,7 @@
 """The first and only rounding: exact numbers become the figures of a table."""
 
 from fractions import Fraction
-from math import ceil
+from math import ceil, floor, log10
 
 from feltmath.reports.document import Cell, Figure
 from feltmath.rules.amounts import money, rounded, spell
@@ -43,6 +43,18 @@ def within(error: Fraction) -> str:
     return f"to within about {spell(max(1, ceil(in_points / unit)) * unit)} points"
 
 
+def rounded_up_text(error: float) -> str:
+    """To one digit."""
+    if not error:
+        return "none"
+    unit = Fraction(10) ** floor(log10(error))
+    return spell(ceil(Fraction(f"{error:.6g}") / unit) * unit, grouped=True)
+
+
+def error_in_points(error: float) -> str:
+    return f"{rounded_up_text(100 * error)} points" if error else "none"
+
+
 def amount(value: Fraction) -> Figure:
     """In full where the decimal is short."""
     text = spell(value, grouped=True)
@@ -52,12 +64,20 @@ def amount(value: Fraction) -> Figure:
 def dollars(value: Exact, cents: bool = False) -> Figure:
     number = nearest(value)
     if number.denominator == 1 and not cents:
-        return Figure(money(number), number, '"$"#,##0')
-    return Figure("$" + rounded(number, 2, grouped=True), number, '"$"#,##0.00')
+        return Figure(f"{'-' if number < 0 else ''}{money(abs(number))}", number, '"$"#,##0')
+    return Figure(f"{'-' if number < 0 else ''}${rounded(abs(number), 2, grouped=True)}", number, '"$"#,##0.00')
 
 
 def one_in(chance: Exact) -> Cell:
     return decimal(1 / chance, 2) if chance != 0 else "never"
+
+
+def true_odds(chance: Fraction, formula: str | None = None) -> Cell:
+    """The pay at which a bet on this outcome alone would be fair."""
+    if not chance:
+        return "never"
+    against = decimal(1 / chance - 1, 2)
+    return Figure(f"{against.text} to 1", against.value, f'{against.pattern}" to 1"', formula=formula)
 
 
 def capital(text: str) -> str:

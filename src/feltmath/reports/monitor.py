@@ -31,6 +31,7 @@ def monitor_document(verdict: Monitoring) -> Document:
     blocks = [
         Text(f"{title_of(found.table)}: {rounds}, at {100 * verdict.confidence:g}% confidence."),
         *(_replay(found) if found.is_replayed else _frequencies(found)),
+        *_meters(found),
         *_payments(found),
         *listed("Paid wrongly", verdict.mispaid),
         *([Text(PAY_NOTE, "note")] if verdict.mispaid and not found.is_replayed else []),
@@ -60,10 +61,23 @@ def _frequencies(found: Findings) -> Iterator[Block]:
         if found.observed_from != FROM_MONEY:
             returned = f"The log has no money. At the table's pays, its outcomes return {found.observed:.4%}"
         exact, band = percent(found.table.long_run).text, found.band
-        test = f" and a band of {band.low:.4%} to {band.high:.4%} ({band.method})." if band else ". It is not tested."
+        test = ". It is not tested."
+        if band:
+            test = f" and a band of {percent(band.low).text} to {percent(band.high).text} ({band.method})."
         yield Text(f"{returned}, against an exact {exact}{test}")
     if strategy := found.table.strategy:
         yield Text(f"This assumes the {strategy} strategy. A log with the cards is tested without one.", "note")
+
+
+def _meters(found: Findings) -> Iterator[Block]:
+    if found.band and found.table.progressive:
+        low, high = (percent(end).text for end in (found.band.low, found.band.high))
+        yield Text(
+            f"Meters pay back what went in, so a simulation puts the return between {low} and {high}. That holds if "
+            "the log has every wager that fed them. For a part of those wagers, give the meters' levels with --meter, "
+            "and the return is not tested.",
+            "note",
+        )
 
 
 def _verdict(fits: bool) -> str:

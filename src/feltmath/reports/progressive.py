@@ -1,11 +1,10 @@
 """What a report says about a progressive, beyond its return table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from feltmath.reports.document import Block, Cell, Heading, Table, Text
-from feltmath.reports.figures import amount, capital, decimal, dollars, one_in, percent, points, whole, within
-from feltmath.reports.return_table import assumptions
+from feltmath.reports.figures import amount, decimal, dollars, one_in, percent, points, whole, within
 from feltmath.rules.amounts import money, spell_rate
 from feltmath.rules.bets import Prize
 from feltmath.rules.model import HOUSE
@@ -29,11 +28,14 @@ DOLLAR_PARTS = {
 }
 
 
-def progressive_blocks(result: ReturnTable, progressive: Progressive, level: int) -> Iterator[Block]:
-    if progressive.prizes.jackpot.assumed:
-        yield Text(capital(assumptions(progressive.prizes.jackpot)), "warning")
-    yield from (Text(f"Warning: {warning}", "warning") for warning in result.warnings)
-    parts = {"Prizes": _prizes, "Return": _returns, "Meters": _meters, "Where each dollar goes": _dollar}
+def progressive_blocks(
+    result: ReturnTable, progressive: Progressive, level: int, formulas: Sequence[Block]
+) -> Iterator[Block]:
+    yield from (Heading("Return", level), *_returns(result, progressive), *formulas)
+    if progressive.error:
+        how_near = within(progressive.error)
+        yield Text(f"The long run has no closed form. It was solved numerically, {how_near}.", "warning")
+    parts = {"Meters": _meters, "Where each dollar goes": _dollar}
     if len(progressive.prizes.jackpot.stakes) > 1:
         parts["Stakes"] = _stakes
     if progressive.prizes.jackpot.envy:
@@ -53,7 +55,7 @@ def _award_words(prize: Prize, table: PrizeTable) -> str:
     return f"{money(prize.amount)} ({odds})" + (f", or meter {prize.meter} if larger" if prize.meter else "")
 
 
-def _prizes(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
+def prize_blocks(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
     awards = {line.row: _award_words(line.prize, progressive.prizes) for line in progressive.prizes.lines}
     rows = [
         [
@@ -77,7 +79,8 @@ def _returns(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [label, percent(case.return_to_player), decimal(case.standard_deviation, 4)] for label, case in cases
     ]
-    yield Table(["Meters", "Return", "Standard deviation"], [*rows, ["In the long run", percent(long_run), ""]])
+    rows.append(["In the long run", percent(long_run), decimal(result.typical.standard_deviation, 4)])
+    yield Table(["Meters", "Return", "Standard deviation"], rows)
     if progressive.prizes.jackpot.round_up_to or progressive.replacement_adds != 0:
         on_all = ", on all the money wagered" if len(progressive.prizes.jackpot.stakes) > 1 else ""
         steps: list[list[Cell]] = [
@@ -87,12 +90,16 @@ def _returns(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
             [f"Long-run return{on_all}", percent(progressive.overall_return, 6)],
         ]
         yield Table([], steps, has_total=True)
+
+
+def formulas_for_programs(progressive: Progressive) -> Iterator[Block]:
+    """In SymPy's syntax."""
+    long_run = progressive.long_run_return
     yield Text("The return with the meters at any levels:")
     yield Text(progressive.prizes.formula_text().replace(" + ", "\n+ "), "code")
     if progressive.error:
-        how_near = within(progressive.error)
-        yield Text(f"The long run has no closed form. It was solved numerically, {how_near}.", "warning")
-    elif isinstance(long_run, ClosedForm):
+        return
+    if isinstance(long_run, ClosedForm):
         yield Text(f"The long-run return is {certain_decimal(long_run)}, right in every digit. In closed form:")
         yield Text("\n".join(f"{name} = {text}" for name, text in long_run.definitions), "code")
     else:

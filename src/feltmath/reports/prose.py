@@ -1,19 +1,18 @@
-"""A game's rules in plain sentences, written from the rule file so that a variant reads true."""
+"""A game's rules in plain sentences, written from the rule file so that a variant reads true.
 
-from collections.abc import Iterator, Sequence
+A sentence is left out where the rules do not settle its topic. The readings and the assumptions then give it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from feltmath.rules.amounts import money, spell, spell_rate
-from feltmath.rules.bets import LOSES, PUSHES, Bet, ByHand, Odds, Prize, Street
-from feltmath.rules.conditions import Always
+from feltmath.rules.amounts import in_a_list, money, spell, spell_rate
+from feltmath.rules.bets import LOSES, PUSHES, Bet, ByHand, History, Odds, Prize, Street
+from feltmath.rules.conditions import TIE, WIN, Always, Folded, Versus
 from feltmath.rules.deal import BOARD, DEALER, PLAYER
-from feltmath.rules.model import HOUSE, Game, Jackpot, Wager
+from feltmath.rules.model import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.rules.schedules import PAYTABLE, ranges_of
-
-
-def _listed(items: Sequence[str], last: str = "and") -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
 def _cards(count: int, what: str = "card") -> str:
@@ -27,7 +26,17 @@ def deal_sentence(game: Game) -> str:
     )
     board = sum(pile.cards for pile in game.piles if pile.holder == BOARD)
     shared = f", and the board has {board}" if board else ""
-    return f"One standard deck of 52 cards is shuffled before every round. {who} {_cards(game.cards)}{shared}."
+    is_stated = all(wager.is_stated("deck") for wager in game.wagers.values())
+    return f"{'One standard deck of 52 cards is used. ' if is_stated else ''}{who} {_cards(game.cards)}{shared}."
+
+
+def deal_in_words(cards: Mapping[str, Sequence[str]], history: History) -> str:
+    """`cards` are by their holder."""
+    openings = {PLAYER: "The player is dealt", DEALER: "The dealer has", BOARD: "The board is"}
+    sentences = [f"{opening} {' '.join(cards[holder])}." for holder, opening in openings.items() if holder in cards]
+    if history:
+        sentences.append(f"The player's choice: {', then '.join(action.name for action in history)}.")
+    return " ".join(sentences)
 
 
 def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
@@ -43,11 +52,11 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     for _, alike in groupby(wager.bets, key=lambda bet: bet.lines):
         yield _settlement(wager, list(alike))
     if wager.without_a_row(PAYTABLE) == LOSES:
-        kept = (
-            'Pays are "for 1": the stake is not returned' if wager.for_one else 'Pays are "to 1": the stake is returned'
-        )
-        yield f"A hand is paid once, for the best row of the paytable that it satisfies. Any other hand loses. {kept}."
-    if game.main and game.main.can_fold and not (wager.streets or wager.follows_the_main_wager):
+        yield " ".join(_paytable_sentences(wager))
+    elif not wager.is_stated("paid_by_hand"):
+        yield "The paytable gives the odds for a winning hand."
+    stands_alone = not (wager.streets or wager.follows_the_main_wager)
+    if game.main and game.main.can_fold and stands_alone and wager.is_stated("fold_forfeits"):
         yield "It is settled even when the player folds."
     if wager.jackpot:
         yield from _meters(wager, wager.jackpot)
@@ -57,17 +66,29 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
         yield f"One hand wins at most {money(wager.caps.total)} on these bets together."
 
 
+def _paytable_sentences(wager: Wager) -> Iterator[str]:
+    if wager.is_stated("two_straight_flushes") and wager.is_stated("two_rows"):
+        yield "A hand is paid once, for the best row of the paytable that it satisfies."
+    yield "A hand that satisfies no row loses."
+    if wager.is_stated("pays"):
+        yield (
+            'Pays are "for 1": the stake is not returned.'
+            if wager.for_one
+            else 'Pays are "to 1": the stake is returned.'
+        )
+
+
 def _times(wager: Wager, sizes: Sequence[Fraction]) -> str:
     if list(sizes) == [1]:
         return f"equal to the {wager.unit}"
-    return f"{_listed([spell(size) for size in sizes], 'or')} times the {wager.unit}"
+    return f"{in_a_list([spell(size) for size in sizes], 'or')} times the {wager.unit}"
 
 
 def _stakes(wager: Wager) -> Iterator[str]:
-    stake = f" of {money(wager.jackpot.stake)}" if wager.jackpot else ""
+    stake = f" of {money(wager.jackpot.stake)}" if wager.jackpot and not wager.jackpot.is_assumed("stake") else ""
     early = [f"the {bet.name} ({_times(wager, [bet.units])})" for bet in wager.bets[1:] if bet.is_staked_at_once]
     early += [f"the {street.name}" for street in wager.streets if street.is_staked_early]
-    made = _listed([f"The {wager.unit}{stake}", *early])
+    made = in_a_list([f"The {wager.unit}{stake}", *early])
     yield f"{made} {'are' if early else 'is'} made before the deal."
 
 
@@ -80,10 +101,10 @@ def _hands(wager: Wager) -> Iterator[str]:
     view = wager.hand
     tables = [paytable.rows for paytable in wager.paytables.values()]
     if any(rows.phrases or not rows.named for rows in tables):
-        yield f"The hand is {view.words}."
-        ace = f" The ace is {'high or low' if view.ace_low else 'high only'}." if view.ranking.has_ace_switch else ""
-        yield view.ranking.order + ace
-    if view.contest:
+        ace = f" The ace is {'high or low' if view.ace_low else 'high only'}."
+        has_an_ace_rule = view.ranking.has_ace_switch and wager.is_stated("ace_low")
+        yield f"The hand is {view.words}. {view.ranking.order}{ace if has_an_ace_rule else ''}"
+    if view.contest and wager.is_stated("losing_hand"):
         yield "The losing hand is the weaker of the two, whether or not the dealer qualifies. A tie has none."
     yield from own_hands_in_words(wager)
     if wager.rival:
@@ -128,9 +149,15 @@ def _limits(wager: Wager, street: Street, role: str) -> Iterator[str]:
 
 def _settlement(wager: Wager, bets: list[Bet]) -> str:
     clauses: list[str] = []
+    topics: dict[object, str] = {Versus(TIE): "ties", Folded(): "fold_forfeits"}
     for condition, award in bets[0].lines:
         when = f"if {condition.words}, " if condition != Always() else "otherwise " if clauses else ""
-        clauses.append(f"{when}{_award(wager, bets[0], award)}")
+        if condition == Always() and award == LOSES and wager.rival:
+            when = "if the dealer's hand is the better, "
+        if condition == Versus(WIN) and not wager.is_stated("paid_by_hand"):
+            clauses.append(f"{when}it wins")
+        elif wager.is_stated(topics.get(condition, "")):
+            clauses.append(f"{when}{_award(wager, bets[0], award)}")
     subject = f"The {bets[0].name}" if len(bets) == 1 else "Each bet that is out"
     if len(clauses) == 1:
         return f"{subject}{clauses[0].removeprefix('it')}."
@@ -144,7 +171,7 @@ def _award(wager: Wager, bet: Bet, award: Odds | ByHand) -> str:
         for hands in reversed(ranges_of(view.ranking, view.cards, [bonuses.rows])):
             rows |= {hands.name: row} if (row := bonuses.rows.sure_row(hands)) else {}
         paid = [f"{name} {bonuses.values[row].words()}" for name, row in rows.items() if bonuses.values[row].net]
-        return f"it is paid on the {wager.unit}, win or lose: {_listed(paid or ['nothing'])}"
+        return f"it is paid on the {wager.unit}, win or lose: {in_a_list(paid or ['nothing'])}"
     if isinstance(award, ByHand):
         return "it is paid by the paytable"
     if award == PUSHES:
@@ -153,6 +180,11 @@ def _award(wager: Wager, bet: Bet, award: Odds | ByHand) -> str:
 
 
 def method_sentences(game: Game) -> Iterator[str]:
+    yield (
+        "Every count is a whole number of equally likely deals. None is sampled. Returns are exact fractions, rounded "
+        "only when printed."
+    )
+    yield "Hands that differ only by a relabelling of the suits are counted once, with a weight."
     if (main := game.main) and main.shares_a_board:
         yield (
             "For every hole hand on every whole board, the dealer hands that miss the qualifier, lose, tie and win are "
@@ -175,45 +207,54 @@ def method_sentences(game: Game) -> Iterator[str]:
 
 
 def _meters(wager: Wager, jackpot: Jackpot) -> Iterator[str]:
-    prizes = [each for table in wager.paytables.values() for each in table.values.values() if isinstance(each, Prize)]
-    for (seed, increment, reserve), alike in groupby(
-        jackpot.meters.values(), key=lambda m: (m.seed, m.increment, m.reserve)
-    ):
+    for terms, alike in groupby(jackpot.meters.values(), key=lambda meter: _meter_terms(jackpot, meter)):
         names = [meter.id for meter in alike]
-        subject = f"Meter {names[0]}" if len(names) == 1 else f"Each of meters {_listed(names)}"
-        held = f" A further {spell_rate(reserve)} is held in reserve for it." if reserve else ""
-        yield f"{subject} starts at {money(seed)} and rises by {spell_rate(increment)} of every wager.{held}"
-    if jackpot.assumed:
-        assumed = _listed([f"the {key[-1]}" for key, _ in jackpot.assumed])
-        yield f"Assumed here, and not given by the game's rules: {assumed}."
-    yield "When a meter is won whole, the house resets it to its seed."
+        if terms:
+            subject = f"Meter {names[0]}" if len(names) == 1 else f"Each of meters {in_a_list(names)}"
+            yield f"{subject} {in_a_list(terms)}."
+    yield from (sentence for topic, sentence in _meter_sentences(wager, jackpot) if wager.is_stated(topic))
+
+
+def _meter_terms(jackpot: Jackpot, meter: Meter) -> list[str]:
+    terms = {
+        "seed": f"starts at {money(meter.seed)}",
+        "increment": f"rises by {spell_rate(meter.increment)} of every wager",
+        "reserve": meter.reserve and f"has a further {spell_rate(meter.reserve)} held in reserve",
+        "ceiling": meter.ceiling and f"stops at {money(meter.ceiling)}",
+    }
+    return [str(words) for key, words in terms.items() if words and not jackpot.is_assumed("meters", meter.id, key)]
+
+
+def _meter_sentences(wager: Wager, jackpot: Jackpot) -> Iterator[tuple[str, str]]:
+    """Each with its topic, if it has one."""
+    prizes = [each for table in wager.paytables.values() for each in table.values.values() if isinstance(each, Prize)]
+    yield "reseeds", "When a meter is won whole, the house resets it to its seed."
     if any(prize.share < 1 for prize in prizes):
-        yield "A share that is won comes off the meter."
+        yield "below_the_seed", "A share that is won comes off the meter."
     if any(prize.replaceable for prize in prizes):
         after = "resets the meter" if jackpot.replacement_resets else "is paid by the house, and the meter stands"
-        yield f"Where the paytable says so, a larger meter is awarded in place of the fixed prize. That award {after}."
+        yield "", "Where the paytable says so, a larger meter is awarded in place of the fixed prize."
+        yield "replacement_resets", f"That award {after}."
     if jackpot.round_up_to:
-        yield f"An award from a meter is rounded up to the next {money(jackpot.round_up_to)}, at the house's cost."
+        yield "", f"An award from a meter is rounded up to the next {money(jackpot.round_up_to)}, at the house's cost."
     funder = "the house" if jackpot.fixed_prizes_from == HOUSE else f"meter {jackpot.fixed_prizes_from}"
-    yield f"Fixed prizes are paid by {funder}."
+    yield "fixed_prizes_from", f"Fixed prizes are paid by {funder}."
     if jackpot.seats > 1:
-        yield f"Of up to {jackpot.seats} seats, the first to win a meter whole takes it, and a later one the seed."
-    for meter in jackpot.meters.values():
-        if meter.ceiling:
-            rest = "waits, and goes on the meter when an award makes room" if meter.carries else "is kept by the house"
-            yield f"Meter {meter.id} stops at {money(meter.ceiling)}. What would pass that {rest}."
+        yield "several_winners", "If several players win a meter whole, the first takes it, and a later one the seed."
+        yield "seats", f"A table has up to {jackpot.seats} seats."
+    for meter in (meter for meter in jackpot.meters.values() if meter.ceiling):
+        rest = "waits, and goes on the meter when an award makes room" if meter.carries else "is kept by the house"
+        yield "overflow", f"What would pass meter {meter.id}'s ceiling {rest}."
     if any(prize.at_least for prize in prizes):
-        yield "Where a share has a least amount, the house pays the difference."
+        yield "at_least", "Where a share has a least amount, the house pays the difference."
     if any(prize.amount and prize.multiple is None for prize in prizes):
-        yield "A prize in dollars is that much money, and not a multiple of the stake."
+        yield "money_prizes", "A prize in dollars is that much money, and not a multiple of the stake."
     if len(jackpot.stakes) > 1:
-        mix = _listed([f"{money(stake)} ({spell_rate(share)} of wagers)" for stake, share in jackpot.stakes.items()])
-        won = (
-            "A smaller stake wins that much less of a meter"
-            if jackpot.awards_by_stake
-            else "Any stake wins them in full"
-        )
-        yield f"Stakes of {mix} feed the same meters. {won}."
+        mix = [f"{money(stake)} ({spell_rate(share)} of wagers)" for stake, share in jackpot.stakes.items()]
+        yield "", f"Stakes of {in_a_list(mix)} feed the same meters."
+        won = "A smaller stake wins that much less" if jackpot.awards_by_stake else "Any stake wins the whole"
+        yield "meter_awards", f"{won} of a meter."
     if jackpot.envy:
-        pays = _listed([f"{money(envy)} for {row}" for row, envy in jackpot.envy.items()])
-        yield f"Each other player who made the wager is paid envy by the house: {pays}."
+        pays = in_a_list([f"{money(envy)} for {row}" for row, envy in jackpot.envy.items()])
+        yield "envy", f"Each other player who made the wager is paid envy by the house: {pays}."
+    yield "misdeal", "A misdeal voids all hands and pays."

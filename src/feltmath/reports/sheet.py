@@ -11,14 +11,21 @@ from typing import Any, NamedTuple
 from feltmath.assurance.audit import Audit, run_audit
 from feltmath.errors import OptionError, RuleError
 from feltmath.files import as_json, write_files
-from feltmath.reports import sections
 from feltmath.reports.assurance import audit_blocks, audit_summary
-from feltmath.reports.document import Block, Cell, Document, Heading, Table, Text
+from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import capital
-from feltmath.reports.return_table import summary
-from feltmath.reports.volatility import volatility_blocks
+from feltmath.reports.prose import method_sentences
+from feltmath.reports.sections.examples import examples
+from feltmath.reports.sections.play import play
+from feltmath.reports.sections.progressives import progressives
+from feltmath.reports.sections.readings import assumptions, other_answers, readings
+from feltmath.reports.sections.returns import return_tables
+from feltmath.reports.sections.rules import rules
+from feltmath.reports.sections.summary import first_page
+from feltmath.reports.sections.volatility import volatility
 from feltmath.reports.writers import render
 from feltmath.rules.load import GameSource
+from feltmath.rules.model import Choice, names_in
 from feltmath.rules.section import read_name
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.version import VERSION
@@ -38,8 +45,8 @@ def sheet(
     game: GameSource,
     out: str | os.PathLike[str],
     *,
-    wager: str | None = None,
-    paytable: str | int | None = None,
+    wager: Choice = None,
+    paytable: Choice = None,
     strategy: str | StrategyFunction = OPTIMAL,
     stake: Amount | None = None,
     meters: Mapping[Any, Amount] | Amount | None = None,
@@ -122,8 +129,8 @@ def _read_details(given: Mapping[str, object]) -> dict[str, str]:
 def _command(pricer: Pricer, name: str, details: Mapping[str, str], paper: str, audit: str | None) -> str:
     options = pricer.options
     flags: list[tuple[str, object]] = [
-        ("wager", options.wager),
-        ("paytable", options.paytable),
+        *(("wager", name) for name in names_in(options.wager)),
+        *(("paytable", name) for name in names_in(options.paytable)),
         ("stake", options.stake),
     ]
     flags += [
@@ -132,7 +139,7 @@ def _command(pricer: Pricer, name: str, details: Mapping[str, str], paper: str, 
     ]
     flags += [*(("meter", f"{meter}={level}") for meter, level in options.meters.items()), ("audit", audit)]
     words = (f"--{flag}={shlex.quote(str(value))}" for flag, value in [*flags, *details.items()] if value)
-    return " ".join([f"feltmath sheet {name}.json --out again", *words])
+    return " ".join([f"feltmath sheet {name}.json", *words, "--out again"])
 
 
 def _blocks(
@@ -142,18 +149,26 @@ def _blocks(
     facts = {"game": game.name, **details, "calculated by": f"feltmath {VERSION}", "SHA-256 of the rules": game.sha256}
     identity: list[list[Cell]] = [[capital(label), text] for label, text in facts.items()]
     yield Table([], identity)
+    others = list(other_answers(pricer, results))
     yield Heading("Summary", new_page=True)
-    yield from summary(results)
-    if any(result.strategy for result in results):
-        yield Text(f"Strategy: {pricer.options.strategy.name}.", "note")
+    yield from first_page(results, others)
     if recount is not None:
         yield Text(f"Independent recount: {audit_summary(recount)}.", "note" if recount.holds else "warning")
-    yield Heading("Rules", tab="Rules", new_page=True)
-    yield from sections.rules(game, results)
-    yield Heading("Readings and assumptions", tab="Readings")
-    yield from sections.readings(pricer, results)
-    yield Heading("Method", tab="Method")
-    yield from sections.method(game)
+    yield from (Heading("Rules", tab="Rules"), *rules(game, results))
+    yield from (Heading("Readings", tab="Readings"), *readings(results, others))
+    yield from (Heading("Assumptions", tab="Assumptions"), *assumptions(results, others))
+    yield from (Heading("Example rounds", tab="Examples"), *examples(pricer, results))
+    yield from (Heading("Return tables"), *return_tables(results))
+    if any(result.actions for result in results):
+        yield from (Heading("Strategy", tab="Strategy"), *play(pricer, results))
+    yield from (Heading("Volatility", tab="Volatility"), *volatility(results, pricer.workers))
+    if any(result.progressive for result in results):
+        yield from (Heading("Progressives", tab="Progressives"), *progressives(results))
+    yield from (Heading("Method", tab="Method"), *_method(pricer, recount, command))
+
+
+def _method(pricer: Pricer, recount: Audit | None, command: str) -> Iterator[Block]:
+    yield Bullets(list(method_sentences(pricer.game)))
     yield Text(
         f"The JSON file beside this sheet holds the rules. With feltmath {VERSION}, this writes the sheet again:"
     )
@@ -162,14 +177,4 @@ def _blocks(
         yield Text("The strategy was a Python function, which must be passed to feltmath.sheet instead.", "note")
     if recount is not None:
         yield Heading("Independent recount", 2)
-        yield from audit_blocks(recount)
-    yield Heading("Return tables", new_page=True)
-    yield from sections.return_tables(results)
-    if any(result.actions for result in results):
-        yield Heading("Strategy", tab="Strategy")
-        yield from sections.strategy(pricer, results)
-    yield Heading("Volatility", tab="Volatility")
-    yield from volatility_blocks(results)
-    if any(result.progressive for result in results):
-        yield Heading("Progressives", tab="Progressives", new_page=True)
-        yield from sections.progressives(results)
+        yield from audit_blocks(recount, lambda wager: pricer.game.wagers[wager].name)

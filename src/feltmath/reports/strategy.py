@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
+from math import floor, log10
 
 from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import capital, percent, points
 from feltmath.reports.starting_hands import starting_hands_blocks, starting_hands_record
-from feltmath.rules.amounts import spell
+from feltmath.reports.strategy_words import strategy_in_words
+from feltmath.rules.amounts import rounded, spell
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.record import Record
 from feltmath.wagers.study import Study
@@ -49,10 +51,7 @@ def strategy_blocks(study: Study, level: int) -> Iterator[Block]:
         for name, value in study.expected_values.items()
     ]
     yield Table(["Strategy", "House edge", "Cost, in points", f"Exact cost, in {study.wager.unit}s"], rows)
-    if study.by_strength:
-        yield Text("A threshold makes the largest Play wager with that hand or better, and otherwise folds.", "note")
-    else:
-        yield Text("The strategy always-play makes the largest bet on every street.", "note")
+    yield Bullets([f"{name}: {strategy_in_words(each, study.wager)}" for name, each in study.strategies.items()])
 
 
 def _heading(street: str, cards: int, level: int) -> Heading:
@@ -60,7 +59,11 @@ def _heading(street: str, cards: int, level: int) -> Heading:
 
 
 def _short_share(share: Fraction) -> str:
-    return f"{min(99, max(1, round(100 * share)))}%"
+    """A whole per cent, unless it is within one of none or of all."""
+    from_an_end, places = 100 * min(share, 1 - share), 0
+    if 0 < from_an_end < 1:
+        places = 1 - floor(log10(from_an_end))  # for two digits that count
+    return f"{rounded(100 * share, places)}%"
 
 
 def _mark(shares: Shares) -> str:

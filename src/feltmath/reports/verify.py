@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -18,12 +19,14 @@ from feltmath.documents.cells import Contents, ReadError, tidy
 from feltmath.errors import FeltmathError, OptionError, unknown
 from feltmath.reports.analysis import analysis_document
 from feltmath.reports.document import Document
-from feltmath.reports.return_table import RISK_NOTE, name_of
+from feltmath.reports.return_table import name_of
+from feltmath.reports.summary import RISK_NOTE
 from feltmath.reports.writers import render
 from feltmath.rules.amounts import money
 from feltmath.rules.load import GameSource
+from feltmath.rules.model import Choice, Game
 from feltmath.rules.strategies import OPTIMAL
-from feltmath.wagers.options import Amount
+from feltmath.wagers.options import Amount, read_options
 from feltmath.wagers.pricer import Pricer, pricer_for
 from feltmath.wagers.record import Record
 from feltmath.wagers.situations import StrategyFunction
@@ -112,12 +115,29 @@ def _pricer_like(pricer: Pricer, text: str, is_a_sheet: bool) -> Pricer:
     given = METER_LEVEL.findall(re.sub(r"with meter [^()]{1,2000}\(the seeds\)", "", text))
     if levels := dict(level for level in given if level not in seeds):
         stated["meters"] = levels
+    chosen = read_options(game, *(_flagged(game, unspaced) if is_a_sheet else _titled(game, text)))
+    return as_stated(pricer, stated).with_options(wager=chosen.wager, paytable=chosen.paytable)
+
+
+def _flagged(game: Game, unspaced: str) -> tuple[Choice, Choice]:
+    """The wagers and the paytables in a sheet's own command, in its order. Another flag follows each."""
+
+    def given(flag: str, names: Iterable[str]) -> list[str]:
+        places = {name: unspaced.find(f"--{flag}={shlex.quote(name)}--".replace(" ", "")) for name in names}
+        return sorted((name for name, place in places.items() if place >= 0), key=places.__getitem__)
+
+    return given("wager", game.wagers), given("paytable", (name for _, name in game.tables()))
+
+
+def _titled(game: Game, text: str) -> tuple[Choice, Choice]:
+    """Another report was written with flags if it leaves some tables out."""
     titles = {(wager.id, name): tidy(f"{name_of(wager)}, paytable {name}") for wager, name in game.tables()}
     shown = [table for table, title in titles.items() if re.search(rf"(?<!\w){re.escape(title)}(?!\w|\.\w)", text)]
-    wagers, paytables = ({table[part] for table in shown} for part in (0, 1))
-    wager = wagers.pop() if len(wagers) == 1 and ("--wager=" in unspaced or not is_a_sheet) else None
-    paytable = paytables.pop() if len(paytables) == 1 and ("--paytable=" in unspaced or not is_a_sheet) else None
-    return as_stated(pricer, stated).with_options(wager=wager, paytable=paytable)
+    wagers, paytables = (list(dict.fromkeys(table[part] for table in shown)) for part in (0, 1))
+    return (
+        wagers if len(wagers) < len(game.wagers) else None,
+        paytables if len(shown) < len(game.tables(wagers)) else None,
+    )
 
 
 def _sheet_like(pricer: Pricer, contents: Contents, text: str) -> Document:

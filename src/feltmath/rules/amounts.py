@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -113,6 +114,10 @@ def rounded(number: Fraction | int, places: int, grouped: bool = False) -> str:
 
 def money(amount: Fraction) -> str:
     return "$" + rounded(amount, 0 if amount.denominator == 1 else 2, grouped=True)
+
+
+def in_a_list(items: Sequence[str], last: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
 def spell_rate(rate: Fraction) -> str:

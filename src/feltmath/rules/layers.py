@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from feltmath.errors import FeltmathError, RuleError, quoted, unknown
 from feltmath.files import MEGABYTE, read_text
 from feltmath.rules.built_in import GAMES, built_in_games
+from feltmath.rules.notes import forget_stale_notes
 from feltmath.rules.overrides import read_key
 from feltmath.rules.phrases import standard_spelling
 from feltmath.rules.rankings import DEFAULT, category_named, ranking_named, squashed
@@ -69,6 +70,7 @@ class Layers:
     ) -> None:
         seen = set()
         if len(within) == 2:  # a wager, whose ranking and own hands say how its rows are spelled
+            forget_stale_notes(table, changes)
             named = [
                 name for each in (table, changes) if isinstance(hands := each.get("hands"), Mapping) for name in hands
             ]
@@ -197,6 +199,11 @@ def _read_file(path: Path) -> dict[str, Any]:
         if not isinstance(report, dict) or not isinstance(report.get("rules"), dict):
             raise RuleError(f"{path}: rules: is missing; a JSON game is the output of analyze or sheet")
         table = report["rules"]
+        try:
+            for wager, notes in report.get("notes", {}).items():
+                table["wagers"][wager] = notes | table["wagers"][wager]
+        except (AttributeError, KeyError, TypeError):
+            raise RuleError(f"{path}: notes: expected a table for each of some of the wagers") from None
     else:
         text = path.read_text("utf-8") if path.parent == GAMES else read_text(path, MOST_BYTES)
         try:

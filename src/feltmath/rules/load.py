@@ -13,6 +13,7 @@ from feltmath.rules.kinds.side import read_side_bet
 from feltmath.rules.kinds.streets import read_streets
 from feltmath.rules.layers import Layers, read_layers
 from feltmath.rules.model import Game, Wager
+from feltmath.rules.notes import set_notes_aside, with_notes
 from feltmath.rules.rankings import MOST_CARDS
 from feltmath.rules.section import Key, Section, one_of, read_name, whole_number
 from feltmath.rules.setting import Setting
@@ -49,7 +50,7 @@ def changed(game: Game, changes: Mapping[Key, object]) -> Game:
 
 def _layers_of(game: Game) -> Layers:
     layers = Layers(game.name)
-    layers.lay(game.rules, None)
+    layers.lay(game.rules_and_notes, None)
     return layers
 
 
@@ -63,6 +64,7 @@ def _read_game(layers: Layers) -> Game:
     cards = top.take("cards", whole_number(1, MOST_CARDS))
     listed = top.section("wagers")
     sections = {wager_id: listed.section(wager_id) for wager_id in listed.ids(MOST_WAGERS)}
+    notes = {wager_id: set_notes_aside(section) for wager_id, section in sections.items()}
     kinds = {wager_id: _read_kind(section, listed) for wager_id, section in sections.items()}
     mains = [wager_id for wager_id, kind in kinds.items() if kind in MAIN_KINDS]
     if len(mains) > 1:
@@ -73,7 +75,9 @@ def _read_game(layers: Layers) -> Game:
         wager_id: main if main and wager_id == main.id else SIDE_KINDS[kinds[wager_id]](section, setting)
         for wager_id, section in sections.items()
     }
-    return Game(name, cards, setting.piles, wagers, top.resolved)
+    wagers = {key: with_notes(wager, notes[key], bool(main) and not wager.streets) for key, wager in wagers.items()}
+    written = {wager_id: section.resolved for wager_id, section in notes.items() if section.resolved}
+    return Game(name, cards, setting.piles, wagers, top.resolved, written)
 
 
 def _read_kind(section: Section, listed: Section) -> str:

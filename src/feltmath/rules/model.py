@@ -3,15 +3,16 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from feltmath.errors import OptionError, RuleError, unknown
+from feltmath.rules.amounts import money
 from feltmath.rules.bets import Award, Bet, ByHand, Caps, History, Odds, Prize, Street, has_folded
 from feltmath.rules.conditions import DealerFailsToQualify, Folded, Versus
-from feltmath.rules.deal import DEALER, Pile, View
+from feltmath.rules.deal import DEALER, PLAYER, Pile, View
 from feltmath.rules.layouts import Layout
 from feltmath.rules.schedules import PAYTABLE, Rows, Schedule, piles_read
 from feltmath.rules.section import Key, dotted
@@ -20,16 +21,35 @@ from feltmath.rules.thresholds import Threshold
 
 HOUSE = "house"
 
+Choice = str | int | Sequence[str | int] | None  # of wagers or paytables: one, several or all
+
+
+# What the game's rules state, what is read into their silence, and what is supplied from outside them.
+RULE, READING, ASSUMPTION = BASES = ("rule", "reading", "assumption")
+
+
+@dataclass(frozen=True)
+class Note:
+    basis: str = RULE
+    source: str | None = None
+    text: str | None = None
+
 
 @dataclass(frozen=True)
 class Reading:
     """The answer given to a question that a game's published rules can leave open."""
 
+    topic: str
     question: str
     answer: str
     key: str | None = None  # where it is a switch
     other_answer: str | None = None
     other: Mapping[Key, object] = field(default_factory=dict)  # the changes that give the other answer
+    note: Note = Note(READING)
+
+    def as_a(self, basis: str) -> "Reading":
+        """What it is, unless the rule file says otherwise."""
+        return replace(self, note=Note(basis))
 
 
 @dataclass(frozen=True)
@@ -71,6 +91,25 @@ class Jackpot:
     def _with_share(self, prize: Prize, factor: Fraction) -> Prize:
         return prize._replace(share=prize.share * factor) if self.awards_by_stake and prize.meter else prize
 
+    def is_assumed(self, *key: str) -> bool:
+        return any(own[2:] == key for own, _ in self.assumed)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """In words."""
+        words = []
+        for key, value in self.assumed:
+            whose = f"meter {key[-2]}'s" if len(self.meters) > 1 and key[-1] != "stake" else "the"
+            words.append(f"{whose} {key[-1]} is {value if value.endswith('%') else '$' + value}")
+        return words
+
+    def warnings_about(self, levels: Mapping[str, Fraction]) -> list[str]:
+        low = [meter for meter in self.meters.values() if levels.get(meter.id, meter.seed) < meter.seed]
+        return [
+            f"Meter {each.id} is given as {money(levels[each.id])}, which is below its seed of {money(each.seed)}."
+            for each in low
+        ]
+
     def envy_for(self, row: str) -> Fraction:
         """A row in one suit has the envy of the row for any suit, unless it has its own."""
         return self.envy.get(row, self.envy.get(re.sub(r" in (clubs|diamonds|hearts|spades)$", "", row), Fraction(0)))
@@ -104,6 +143,9 @@ class Wager:
 
     layout: Layout
     readings: tuple[Reading, ...]
+    note: Note = Note()
+    paytable_notes: Mapping[str, Note] = field(default_factory=dict)
+    is_optional: bool = False
     cautions: tuple[str, ...] = ()  # what was read in a way that its author may not have meant
     sources: Mapping[str, str] = field(compare=False)  # the file or flag that set each key, and under "" the rest
 
@@ -113,6 +155,16 @@ class Wager:
     def error(self, message: str, *parts: str) -> RuleError:
         source = self.sources.get(parts[0] if parts else "", self.sources[""])
         return RuleError(f"{source}: {dotted(self.key(*parts))}: {message}")
+
+    def is_stated(self, topic: str) -> bool:
+        """Whether the game's rules settle it."""
+        return all(each.note.basis == RULE for each in self.readings if each.topic == topic)
+
+    def readings_on(self, basis: str) -> list[Reading]:
+        return [each for each in self.readings if each.note.basis == basis]
+
+    def note_on(self, paytable: str) -> Note:
+        return self.paytable_notes.get(paytable, Note())
 
     def tables(self, paytable: Schedule[Award]) -> dict[str, Rows]:
         """The rows of every schedule that it reads, by role."""
@@ -135,6 +187,11 @@ class Wager:
         """All that it can rest on."""
         own = {pile for paytable in self.paytables.values() for pile in piles_read(self.hand, paytable.rows)}
         return own.union(self.rival.piles if self.rival else ())
+
+    @property
+    def rests_on_shared_cards(self) -> bool:
+        """Whether the seats at one table win and lose it together, to some degree."""
+        return any(pile.holder != PLAYER for pile in self.piles)
 
     @property
     def upcards(self) -> int:
@@ -170,11 +227,18 @@ class Game:
     piles: tuple[Pile, ...] = field(repr=False)  # in the order of dealing
     wagers: Mapping[str, Wager] = field(repr=False)
     rules: Mapping[str, Any] = field(repr=False)  # resolved: nothing inherited or left to a default
+    notes: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # by wager; see notes.py
 
     @property
     def main(self) -> Wager | None:
         """The one wager on which the player makes decisions."""
         return next((wager for wager in self.wagers.values() if wager.streets), None)
+
+    @property
+    def rules_and_notes(self) -> dict[str, Any]:
+        """As a rule file would have them."""
+        wagers = {name: own | self.notes.get(name, {}) for name, own in self.rules["wagers"].items()}
+        return {**self.rules, "wagers": wagers}
 
     @property
     def sha256(self) -> str:
@@ -185,14 +249,23 @@ class Game:
             raise OptionError(unknown("wager", wager_id, self.wagers))
         return self.wagers[wager_id]
 
-    def tables(self, wager_id: str | None = None, paytable: str | int | None = None) -> list[tuple[Wager, str]]:
-        """Each wager and paytable that the selection names."""
-        wagers = list(self.wagers.values()) if wager_id is None else [self.wager(wager_id)]
-        tables = [(wager, table) for wager in wagers for table in wager.paytables]
-        chosen = [(wager, table) for wager, table in tables if paytable is None or table == str(paytable)]
-        if not chosen:
-            raise OptionError(unknown("paytable", paytable, dict.fromkeys(table for _, table in tables)))
+    def tables(self, wager_id: Choice = None, paytable: Choice = None) -> list[tuple[Wager, str]]:
+        """Each wager and paytable that the selection names, in the game's order. No name may go unused."""
+        named, wanted = [self.wager(each).id for each in names_in(wager_id)], list(map(str, names_in(paytable)))
+        tables = [(each, table) for each in self.wagers.values() for table in each.paytables]
+        tables = [(wager, table) for wager, table in tables if wager.id in named or not named]
+        chosen = [(wager, table) for wager, table in tables if table in wanted or not wanted]
+        for name in (name for name in wanted if name not in {table for _, table in chosen}):
+            raise OptionError(unknown("paytable", name, dict.fromkeys(table for _, table in tables)))
+        for name in (name for name in named if name not in {wager.id for wager, _ in chosen}):
+            raise OptionError(f"the wager {name} has no paytable {' or '.join(wanted)}")
         return chosen
+
+
+def names_in(choice: Choice) -> list[Any]:
+    if choice is None:
+        return []
+    return list(dict.fromkeys(map(str, choice))) if isinstance(choice, list | tuple) else [choice]
 
 
 def sha256_of(rules: Mapping[str, Any], as_text: Callable[[object], str] | None = None) -> str:

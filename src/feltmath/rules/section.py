@@ -32,13 +32,14 @@ class Section:
         self.key = key
         self.source_of = source_of
         self.resolved: dict[str, Any] = {}  # what was read, in its one standard spelling
+        self.also_allowed: Iterable[str] = ()  # keys that are read elsewhere
 
     def error(self, message: object, *names: str) -> RuleError:
         key = (*self.key, *names)
         return RuleError(f"{self.source_of(key)}: {dotted(key)}: {message}")
 
     def allow(self, names: Iterable[str], what: str = "key") -> None:
-        known = list(names)
+        known = [*names, *self.also_allowed]
         for name in self.table:
             if name not in known:
                 raise self.error(unknown(what, name, known), name)

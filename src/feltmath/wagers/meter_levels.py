@@ -30,7 +30,7 @@ class Unbounded(Exception):
     """The meter's total has no long-run distribution."""
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
     """What an event does at each point of a grid."""
 
     shown: Floats
@@ -43,10 +43,10 @@ class _Move(NamedTuple):
 class _Grid(NamedTuple):
     spacing: float
     chances: Floats
-    moves: list[tuple[Event, float, _Move]]
+    moves: list[tuple[Event, float, Move]]
 
 
-def _move(setup: MeterSetup, event: Event, before: Floats) -> _Move:
+def move_of(setup: MeterSetup, event: Event, before: Floats) -> Move:
     raised = before + float(event.step)
     shown = raised if setup.ceiling is None else np.minimum(raised, float(setup.ceiling))
     total = raised if setup.carries else shown
@@ -57,13 +57,13 @@ def _move(setup: MeterSetup, event: Event, before: Floats) -> _Move:
     won = total - award + (float(setup.seed) if event.share == 1 else 0)
     stands = event.replaces is not None and not setup.replacement_resets
     after = total if stands else np.where(is_hit, won, total - float(event.takes))
-    return _Move(shown, is_hit, np.maximum(award, float(event.at_least)), after, raised - total)
+    return Move(shown, is_hit, np.maximum(award, float(event.at_least)), after, raised - total)
 
 
 def _solve_on(setup: MeterSetup, low: float, high: float, spacing: float) -> _Grid:
     seed = float(setup.seed)
     totals = seed + spacing * np.arange(floor((low - seed) / spacing), ceil((high - seed) / spacing - 1e-9) + 1)
-    moves = [(event, float(chance), _move(setup, event, totals)) for event, chance in setup.events]
+    moves = [(event, float(chance), move_of(setup, event, totals)) for event, chance in setup.events]
     points, flows = np.arange(len(totals)), np.zeros((len(totals), len(totals)))  # by [to, from]
     for _, chance, move in moves:
         place = np.clip((move.after - totals[0]) / spacing, 0, len(totals) - 1)
@@ -141,7 +141,7 @@ def _estimate(setup: MeterSetup, measure: Callable[[_Grid], float]) -> _Estimate
     return _Estimate(value, (ceil(Fraction(error) / unit) + 1) * unit)
 
 
-def _mean(setup: MeterSetup, amount: Callable[[Event, _Move], Floats | float]) -> _Estimate:
+def _mean(setup: MeterSetup, amount: Callable[[Event, Move], Floats | float]) -> _Estimate:
     def on_grid(grid: _Grid) -> float:
         return float(sum(chance * np.sum(grid.chances * amount(event, move)) for event, chance, move in grid.moves))
 
@@ -151,16 +151,16 @@ def _mean(setup: MeterSetup, amount: Callable[[Event, _Move], Floats | float]) -
 def solve_numerically(setup: MeterSetup) -> LongRun:
     """Only what the house adds or keeps is estimated. The rest of what is paid follows from the balance of money."""
 
-    def replaced(event: Event, move: _Move) -> Floats:
+    def replaced(event: Event, move: Move) -> Floats:
         return np.where(move.is_hit & (event.replaces is not None), 1.0, 0.0)
 
-    def rounded(event: Event, move: _Move) -> Floats:
+    def rounded(event: Event, move: Move) -> Floats:
         """A share under its least amount can still round up past it."""
         unmoved = float(event.at_least // setup.unit * setup.unit) if setup.unit else 0.0
         return np.where(move.is_hit & (float(event.share) * move.shown > unmoved), float(setup.unit) / 2, 0.0)
 
     def paid_to(stake: Fraction) -> _Estimate:
-        def net(event: Event, move: _Move) -> Floats | float:
+        def net(event: Event, move: Move) -> Floats | float:
             won = np.where(move.is_hit, move.award - float(event.replaces or 0), 0.0) + rounded(event, move)
             return won if event.stake == stake else 0.0
 

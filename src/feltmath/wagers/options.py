@@ -7,7 +7,7 @@ from typing import Any
 
 from feltmath.errors import OptionError, RuleError, unknown
 from feltmath.rules.amounts import money, read_number, read_percentage, read_positive
-from feltmath.rules.model import Game
+from feltmath.rules.model import Choice, Game, names_in
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.decisions import Strategy
 from feltmath.wagers.optimal import Optimal
@@ -19,8 +19,8 @@ Amount = int | float | str | Fraction
 
 @dataclass(frozen=True)
 class Options:
-    wager: str | None = None
-    paytable: str | None = None
+    wager: str | tuple[str, ...] | None = None
+    paytable: str | tuple[str, ...] | None = None
     strategy: Strategy = field(default_factory=Optimal)
     stake: Fraction | None = None
     meters: Mapping[str, Fraction] = field(default_factory=dict)
@@ -28,8 +28,8 @@ class Options:
 
 def read_options(
     game: Game,
-    wager: str | None = None,
-    paytable: str | int | None = None,
+    wager: Choice = None,
+    paytable: Choice = None,
     strategy: str | StrategyFunction = OPTIMAL,
     stake: Amount | None = None,
     meters: Mapping[Any, Amount] | Amount | None = None,
@@ -42,12 +42,18 @@ def read_options(
         if meter.ceiling and levels.get(meter.id, 0) > meter.ceiling:
             raise OptionError(f"meter {meter.id}: cannot be above its ceiling of {money(meter.ceiling)}")
     return Options(
-        wager,
-        None if paytable is None else str(paytable),
+        _as_kept(wager),
+        _as_kept(paytable),
         strategy_for(game.main, strategy) if game.main else Optimal(),
         None if stake is None else read_option("stake", read_positive, stake),
         levels,
     )
+
+
+def _as_kept(choice: Choice) -> str | tuple[str, ...] | None:
+    """One name stands by itself, as baselines have it."""
+    names = tuple(map(str, names_in(choice)))
+    return names[0] if len(names) == 1 else names or None
 
 
 def _read_levels(meters: Mapping[Any, Amount] | Amount | None, known: list[str]) -> dict[str, Fraction]:

@@ -86,7 +86,7 @@ class PrizeTable:
         units = range(ceil(min(crossings) / unit))
         return unit * bisect_left(units, True, key=lambda each: self.return_at({**levels, meter: each * unit}) >= 1)
 
-    def _terms(self) -> tuple[Fraction, dict[Prize, Fraction]]:
+    def terms(self) -> tuple[Fraction, dict[Prize, Fraction]]:
         """The return as a constant, and a factor for the award of each prize that a meter can move."""
         constant, factors = self.returned_stakes, dict[Prize, Fraction]()
         for line in self.lines:
@@ -99,7 +99,7 @@ class PrizeTable:
     def formula(self) -> Any:
         from sympy import Piecewise, Rational, Symbol, ceiling
 
-        constant, factors = self._terms()
+        constant, factors = self.terms()
         total, unit = Rational(constant), Rational(self.jackpot.round_up_to)
         for prize, factor in factors.items():
             award = Symbol(f"meter_{prize.meter}") * Rational(prize.share)
@@ -111,7 +111,7 @@ class PrizeTable:
 
     def formula_text(self) -> str:
         """The same formula in SymPy's syntax, written without the second that loading SymPy takes."""
-        constant, factors = self._terms()
+        constant, factors = self.terms()
         terms, unit = [str(constant)], self.jackpot.round_up_to
         for prize, factor in factors.items():
             award = f"meter_{prize.meter}" if prize.share == 1 else f"{prize.share}*meter_{prize.meter}"

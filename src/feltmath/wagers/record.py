@@ -23,7 +23,10 @@ def exact_text(value: Fraction | None) -> str | None:
 def analysis_record(priced: Priced) -> Record:
     game, options = priced.game, priced.options
     readings = {
-        wager.id: [{"question": each.question, "answer": each.answer, "key": each.key} for each in wager.readings]
+        wager.id: [
+            {"question": each.question, "answer": each.answer, "key": each.key, "basis": each.note.basis}
+            for each in wager.readings
+        ]
         for wager in game.wagers.values()
     }
     return {
@@ -38,6 +41,7 @@ def analysis_record(priced: Priced) -> Record:
         },
         "rules_sha256": game.sha256,
         "rules": game.rules,
+        **({"notes": game.notes} if game.notes else {}),
     }
 
 

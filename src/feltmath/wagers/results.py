@@ -7,7 +7,7 @@ from typing import Any
 
 from feltmath.notebook import notebook_html
 from feltmath.rules.load import GameSource
-from feltmath.rules.model import Game
+from feltmath.rules.model import Choice, Game
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.closed_form import Exact
 from feltmath.wagers.long_run import Progressive
@@ -152,8 +152,8 @@ class Analysis:
 
 def analyze(
     game: GameSource,
-    wager: str | None = None,
-    paytable: str | int | None = None,
+    wager: Choice = None,
+    paytable: Choice = None,
     *,
     strategy: str | StrategyFunction = OPTIMAL,
     stake: Amount | None = None,

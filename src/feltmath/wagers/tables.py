@@ -56,6 +56,7 @@ class ReturnTable:
     levels: Levels = field(default_factory=dict)  # of each meter that it pays from
     progressive: Progressive | None = None  # what those meters do in the long run
     cap: Cap | None = None
+    is_at_the_means: bool = False  # whether it is another's `typical`
 
     @cached_property
     def total(self) -> int:
@@ -180,8 +181,11 @@ class ReturnTable:
 
     @cached_property
     def typical(self) -> "ReturnTable":
-        """The table that stands for long play: with any meters at their mean levels."""
-        return self.at(self.progressive.mean_levels) if self.progressive else self
+        """The table that stands for long play: with any meters at their mean levels, and no award rounded."""
+        if not self.progressive or self.is_at_the_means:
+            return self
+        unrounded = replace(self.wager, jackpot=replace(self.progressive.prizes.jackpot, round_up_to=Fraction(0)))
+        return replace(self, wager=unrounded, is_at_the_means=True).at(self.progressive.mean_levels)
 
     @cached_property
     def nets_at_the_seeds(self) -> dict[str, Fraction]:
@@ -199,6 +203,7 @@ class ReturnTable:
         also_named = {each.ending.hand.hands for each in self.outcomes if each.ending.hand.row(PAYTABLE) in own_hands}
         falls = stronger_hands_that_get_less(self.wager, self.paytable, also_named)
         found = [*self.wager.cautions, *falls, *self._rows_never_paid()]
+        found += self.wager.jackpot.warnings_about(self.levels) if self.wager.jackpot else []
         if self.long_run >= 1:
             percent = rounded(100 * self.long_run, 2)
             found.insert(0, f"This set-up returns {percent}% in the long run: the house makes nothing or loses.")

@@ -12,7 +12,7 @@ from feltmath.assurance.referee import checking
 from feltmath.assurance.settle import Dealer
 from feltmath.assurance.verdict import Verdict, check_seed
 from feltmath.rules.load import GameSource
-from feltmath.rules.model import Wager
+from feltmath.rules.model import Choice, Wager
 from feltmath.wagers.board_solver import BoardSolution
 from feltmath.wagers.options import Amount
 from feltmath.wagers.pricer import Pricer, pricer_for
@@ -42,8 +42,8 @@ class Audit(Verdict):
 def audit(
     game: GameSource,
     *,
-    wager: str | None = None,
-    paytable: str | int | None = None,
+    wager: Choice = None,
+    paytable: Choice = None,
     stake: Amount | None = None,
     full: bool = False,
     seed: int = 1,

@@ -1,13 +1,13 @@
 """What a round was due, in money at its own stake, and the book of what was paid."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from feltmath.assurance.logs.amounts import CENT, UNIT, in_money
-from feltmath.assurance.settle import Dealer, Round
+from feltmath.assurance.settle import Dealer, Round, wager_at_stake
 from feltmath.rules.amounts import spell
 from feltmath.rules.bets import Prize
 from feltmath.rules.model import Wager
@@ -83,7 +83,8 @@ class Cashier:
     def _work_out_net(self, price: Price, stake: int) -> Fraction:
         if self.wager.jackpot:
             levels = self._least_levels() if price.is_from_a_meter else {}
-            return Dealer(self._at_stake(in_money(stake)), self.paytable, levels=levels).net(price.played)
+            wager = wager_at_stake(self.wager, self.paytable, in_money(stake)) if self.has_stakes else self.wager
+            return Dealer(wager, self.paytable, levels=levels).net(price.played)
         net = self._dealer._replace(stake=in_money(stake)).net(price.played)
         if net == price.uncapped:
             price.uncapped_up_to = max(price.uncapped_up_to, stake)
@@ -93,17 +94,6 @@ class Cashier:
         progressive = self.pricer.table(self.wager, self.paytable).progressive
         assert progressive
         return {meter: lowest_level(setup) for meter, setup in progressive.setups.items()}
-
-    def _at_stake(self, stake: Fraction) -> Wager:
-        jackpot, pays = self.wager.jackpot, self.wager.paytables[self.paytable]
-        if not (jackpot and self.has_stakes and stake in jackpot.stakes):
-            return self.wager
-        prizes = {
-            row: jackpot.at_stake(award, stake) if isinstance(award, Prize) else award
-            for row, award in pays.values.items()
-        }
-        paytables = {self.paytable: replace(pays, values=prizes)}
-        return replace(self.wager, jackpot=replace(jackpot, stake=stake), paytables=paytables)
 
 
 def _times(rate: Fraction, stake: int) -> int:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from feltmath.assurance.bands import Band
 from feltmath.assurance.logs.cashier import MOST_LISTED, Book
+from feltmath.wagers.spread.returns import Band
 from feltmath.wagers.tables import ReturnTable
 
 FROM_MONEY, FROM_OUTCOMES = "money", "outcomes"

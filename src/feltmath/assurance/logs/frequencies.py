@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from feltmath.assurance.bands import NORMAL, Band, return_band
+from feltmath.assurance.logs.bands import as_independent_rounds, band_for, can_test_the_meters
 from feltmath.assurance.logs.choosing import cashiers, leaders
 from feltmath.assurance.logs.findings import FROM_MONEY, FROM_OUTCOMES, Findings, Frequency
 from feltmath.assurance.logs.layout import DEAL
@@ -18,7 +18,6 @@ from feltmath.assurance.logs.significance import Neighbours
 from feltmath.assurance.logs.sorting import Group, groups_of
 from feltmath.assurance.submitted.columns import COUNT, LABEL, PAY, STAKE
 from feltmath.assurance.submitted.matching import Unmatched
-from feltmath.rules.deal import PLAYER
 from feltmath.wagers.pricer import Pricer
 
 
@@ -34,14 +33,18 @@ def compare_frequencies(
         scorers = leaders(scorers, log)
     best, groups = _best_fit([each for each in in_order if each in scorers], log)
     most_seats = max(best.neighbours.most_seats, 1 if DEAL in log.layout.roles else seats or 1)
-    shares_cards = any(pile.holder != PLAYER for pile in best.wager.piles)
+    shares_cards = best.wager.rests_on_shared_cards
     neighbours = best.neighbours if DEAL in log.layout.roles else Neighbours(most_seats if shares_cards else 1)
     by_outcomes = _return_by_outcomes(best, groups)
     observed = best.book.observed_return if best.book.rounds else by_outcomes
     band = None
-    if by_outcomes is not None and observed is not None and not best.book.mispaid_rounds:
-        # Caps at other stakes, and parts of a cent, move the money and its band alike.
-        band = _band(best, groups, neighbours, alarm / 2, float(observed - by_outcomes))
+    has_a_known_spread = by_outcomes is not None or can_test_the_meters(pricer, best.table)
+    if has_a_known_spread and observed is not None and not best.book.mispaid_rounds:
+        nets = {kind: float(net) for kind, net in (_nets(best, groups) or {}).items()}
+        rounds = as_independent_rounds(best.table, best.rounds.total(), neighbours, nets)
+        band = band_for(best.table, rounds, 1 - alarm / 2)
+        if by_outcomes is not None:  # caps at other stakes, and parts of a cent, move the money and its band alike
+            band = band.shifted(float(observed - by_outcomes))
     return Findings(
         table=best.table,
         rounds=log.rounds,
@@ -122,12 +125,3 @@ def _return_by_outcomes(scorer: Scorer, groups: Sequence[Group]) -> Fraction | N
     if (nets := _nets(scorer, groups)) is None:
         return None
     return 1 + sum((net * scorer.rounds[kind] for kind, net in nets.items()), Fraction()) / scorer.rounds.total()
-
-
-def _band(scorer: Scorer, groups: Sequence[Group], neighbours: Neighbours, alarm: float, shift: float) -> Band:
-    rounds, nets = scorer.rounds.total(), _nets(scorer, groups) or {}
-    band = return_band(scorer.table, max(1, rounds // neighbours.most_seats), 1 - alarm)
-    if band.method == NORMAL:  # otherwise rare awards matter, and the log has too few to show how they come together
-        effect = neighbours.design_effect({kind: float(net) for kind, net in nets.items()}, rounds / 2)
-        band = return_band(scorer.table, int(rounds / effect), 1 - alarm)
-    return Band(band.low + shift, band.high + shift, band.method)

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from feltmath.assurance.logs.bands import band_for, can_test_the_meters
 from feltmath.assurance.logs.betting import Croupier
 from feltmath.assurance.logs.choosing import cashiers, leaders
 from feltmath.assurance.logs.findings import FROM_MONEY, Findings, Impossible, Impossibles
@@ -55,17 +56,24 @@ def replay(pricer: Pricer, log: Log, batches: Iterator[Seated], alarm: float) ->
         most_seats = max(most_seats, int(spread.batch.seats.max()))
     best = min((each for each in splitters if each in settlers), key=lambda each: each.unexplained)
     impossible.add(best.impossible.rounds, best.impossible.listed)
+    table, split, band = splitters[best].table, splitters[best].split() if best.book.rounds else None, None
+    if split and can_test_the_meters(pricer, table) and not best.book.mispaid_rounds:
+        # No one award from a meter can be checked, but their sum can.
+        alarm /= 2
+        rounds = max(1, best.book.rounds // most_seats) if best.wager.rests_on_shared_cards else best.book.rounds
+        band = band_for(table, rounds, 1 - alarm).shifted(split.choices or 0)
     return Findings(
-        table=splitters[best].table,
+        table=table,
         rounds=log.rounds,
         most_seats=most_seats,
         book=best.book,
         impossible=impossible,
         observed=float(best.book.observed_return) if best.book.rounds else None,
         observed_from=FROM_MONEY if best.book.rounds else None,
+        band=band,
         is_replayed=True,
         shuffle=shuffle.results(alarm, +unknown, unordered) if shuffle else [],
-        split=splitters[best].split() if best.book.rounds else None,
+        split=split,
         not_checked=list(_not_checked(game, log, +unknown, mixed, croupier.is_told)),
     )
 

@@ -8,11 +8,11 @@ from math import ceil
 import numpy as np
 
 from feltmath.assurance.logs.amounts import PLACES
+from feltmath.assurance.logs.seating import numbered_together
 from feltmath.assurance.referee import Cards, checking
-from feltmath.assurance.settle import Dealer
-from feltmath.assurance.table_play import NO_BETTING, ROUNDS_PER_BATCH, Batch
+from feltmath.assurance.settle import Dealer, wager_at_stake
+from feltmath.assurance.table_play import NO_BETTING, ROUNDS_PER_BATCH, Batch, Settled, spots_of
 from feltmath.assurance.umpire import Umpire
-from feltmath.counting.arrays import Counts
 from feltmath.rules.amounts import rounded
 from feltmath.rules.bets import History
 from feltmath.rules.cards import RANKS, SUIT_LETTERS
@@ -52,35 +52,50 @@ def card_cells(cards: Cards, piles: Sequence[Pile]) -> list[str]:
     return letters.tobytes().decode().splitlines()
 
 
+class _Scribe:
+    """Writes the rounds of one table."""
+
+    def __init__(self, pricer: Pricer, rounds: int, seed: int) -> None:
+        self.game, self.rounds, self.seed = pricer.game, rounds, seed
+        self.wager, self.paytable = pricer.chosen()[0]
+        jackpot = self.wager.jackpot
+        self.stakes = list(jackpot.stakes) if jackpot else [pricer.options.stake or Fraction(1)]
+        self.solution = self.game.main and pricer.solution(self.paytable if self.wager.streets else None)
+        self.spot, self.umpire = next(spots_of(pricer)), Umpire(self.wager, self.paytable)
+        self.ending = cache(self._ending)
+
+    def _ending(self, stake: Fraction, call: int, history: History) -> str:
+        dealer = Dealer(wager_at_stake(self.wager, self.paytable, stake), self.paytable, stake)
+        money = [stake, stake * dealer.net(self.umpire.round(call, history))]
+        return ",".join([*bet_cells(self.game, history), *map(plain_number, money)])
+
+    def deal(self, number: int) -> tuple[list[str], Settled | None]:
+        """A batch's lines, with the meters at their seeds."""
+        first, piles, jackpot = number * ROUNDS_PER_BATCH, self.game.piles, self.wager.jackpot
+        batch = Batch(piles, self.seed, number, min(ROUNDS_PER_BATCH, self.rounds - first))
+        nothing = np.zeros(batch.rounds, np.intp)
+        histories, places = batch.betting(self.solution) if self.solution else (NO_BETTING, nothing)
+        stakes = batch.stakes(jackpot) if jackpot and len(self.stakes) > 1 else nothing
+        cases, by_round = numbered_together(stakes.astype(np.intp), self.umpire.calls(batch.cards), places)
+        endings = [self.ending(self.stakes[stake], call, histories[place]) for stake, call, place in cases]
+        held = [own for holder in CARD_TITLES if (own := [pile for pile in piles if pile.holder == holder])]
+        deals = map(str, range(first + 1, first + batch.rounds + 1))
+        columns = [deals, *(card_cells(batch.cards, own) for own in held), map(endings.__getitem__, by_round.tolist())]
+        return list(map(",".join, zip(*columns, strict=True))), self.spot.settle(batch) if jackpot else None
+
+    def text_of(self, lines: list[str], settled: Settled | None) -> str:
+        """Batches come here in order, because each moves the meters for the next."""
+        for place, award in self.spot.awards_from_meters(settled).items() if settled else ():
+            start, stake, _ = lines[place].rsplit(",", 2)
+            net = award - Fraction(stake) if self.wager.for_one else award
+            lines[place] = f"{start},{stake},{plain_number(net)}"
+        return "\n".join(lines) + "\n"
+
+
 def simulated_log(pricer: Pricer, rounds: int, seed: int) -> Iterator[bytes]:
     """Of the first table chosen. Its rounds are those that `simulate` deals for the same seed."""
-    game, (wager, paytable) = pricer.game, pricer.chosen()[0]
-    stake = wager.jackpot.stake if wager.jackpot else pricer.options.stake or Fraction(1)
-    dealer, solution = (
-        Dealer(wager, paytable, stake),
-        game.main and pricer.solution(paytable if wager.streets else None),
-    )
-    held = [own for holder in CARD_TITLES if (own := [pile for pile in game.piles if pile.holder == holder])]
-    with checking(wager):
-        umpire = Umpire(wager, paytable)
-
-    @cache
-    def ending(call: int, history: History) -> str:
-        money = [stake, stake * dealer.net(umpire.round(call, history))]
-        return ",".join([*bet_cells(game, history), *map(plain_number, money)])
-
-    def text_of(number: int) -> bytes:
-        first = number * ROUNDS_PER_BATCH
-        batch = Batch(game.piles, seed, number, min(ROUNDS_PER_BATCH, rounds - first))
-        histories, places = batch.betting(solution) if solution else (NO_BETTING, np.zeros(batch.rounds, np.intp))
-        codes: Counts = umpire.calls(batch.cards) * len(histories) + places
-        endings = {
-            code: ending(code // len(histories), histories[code % len(histories)]) for code in set(codes.tolist())
-        }
-        deals = map(str, range(first + 1, first + batch.rounds + 1))
-        columns = [deals, *(card_cells(batch.cards, piles) for piles in held), map(endings.get, codes.tolist())]
-        return ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode()
-
-    yield (",".join([*titles(game), "stake", "net"]) + "\n").encode()
-    with checking(wager):
-        yield from pricer.workers.map(text_of, range(ceil(Fraction(rounds, ROUNDS_PER_BATCH))), "writing the log")
+    yield (",".join([*titles(pricer.game), "stake", "net"]) + "\n").encode()
+    with checking(pricer.chosen()[0][0]):
+        scribe, batches = _Scribe(pricer, rounds, seed), range(ceil(Fraction(rounds, ROUNDS_PER_BATCH)))
+        for lines, settled in pricer.workers.map(scribe.deal, batches, "writing the log"):
+            yield scribe.text_of(lines, settled).encode()

@@ -1,7 +1,7 @@
 """Lists of hands that leave no shape of hand out. They rest on the number of cards, and on no ranking."""
 
-from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement, permutations
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, combinations, combinations_with_replacement, permutations
 from math import ceil, comb
 from typing import NamedTuple
 
@@ -9,11 +9,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from feltmath.rules.cards import DECK, RANKS, SUITS
+from feltmath.assurance import recount
+from feltmath.assurance.referee import Cards
+from feltmath.rules.cards import DECK, RANKS, SUITS, card_name
+from feltmath.rules.deal import Pile
 
 CardRows = NDArray[np.intp]  # card numbers, by [hand, place]
 
 SUIT_ORDERS = np.array(list(permutations(range(len(SUITS)))))
+BITS = np.array([recount.hand_bits([card_name(card)]) for card in range(DECK)], np.uint64)
 FLUSH = 5
 MOST_CARDS_FOR_PATTERNS = 7
 
@@ -21,6 +25,15 @@ MOST_CARDS_FOR_PATTERNS = 7
 class HandList(NamedTuple):
     hands: CardRows
     words: str
+
+
+def bits_by_pile(deals: CardRows, piles: Sequence[Pile]) -> Cards:
+    """For the referee, from deals that have these piles one after another."""
+    ends = accumulate(pile.cards for pile in piles)
+    return {
+        pile: np.bitwise_or.reduce(BITS[deals[:, end - pile.cards : end]], axis=1)
+        for pile, end in zip(piles, ends, strict=True)
+    }
 
 
 def hands_to_try(cards: int, cheap: int, random: Generator) -> HandList:

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 
 from feltmath.assurance.samples import Cards, Sampler
+from feltmath.assurance.settlement.hand_lists import CardRows
 from feltmath.counting.arrays import cards_in, every_hand, hand_of
 from feltmath.counting.counters import counter_for
 from feltmath.counting.evaluator import Evaluator, evaluator_for
@@ -24,7 +25,13 @@ MOST_EXAMPLES = 20_000
 Piles = Mapping[Pile, Cards]
 
 
-def card_deals(pricer: Pricer, wager: Wager, paytable: str, shuffled: int, seed: int) -> Iterator[Piles]:
+def card_deals(pricer: Pricer, wager: Wager, paytable: str, shuffled: int, seed: int) -> CardRows:
+    """Each has the game's piles, one after another."""
+    deals = _dealt_piles(pricer, wager, paytable, shuffled, seed)
+    return np.array([[card for cards in piles.values() for card in cards] for piles in deals], np.intp)
+
+
+def _dealt_piles(pricer: Pricer, wager: Wager, paytable: str, shuffled: int, seed: int) -> Iterator[Piles]:
     every_pile, random = pricer.game.piles, Random(int(seed))
     tables = wager.tables(wager.paytables[paytable])
     atoms = [atom for rows in tables.values() for _, clause in rows.named for atom in atoms_in(clause)]

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feltmath.assurance import recount
 from feltmath.assurance.referee import checking
 from feltmath.assurance.settle import Dealer, Round
-from feltmath.assurance.settlement.hand_lists import CardRows
+from feltmath.assurance.settlement.hand_lists import CardRows, bits_by_pile
 from feltmath.assurance.settlement.landmarks import card_deals
 from feltmath.assurance.settlement.sweep import sweep
 from feltmath.assurance.umpire import BettingLimits, Umpire, ways_to_bet
@@ -26,7 +25,6 @@ from feltmath.wagers.record import Record
 MOST_SHUFFLED = 1_000_000
 DEALS_AT_ONCE = 1 << 14
 NAMES = np.array([card_name(card) for card in range(DECK)], object)
-BITS = np.array([recount.hand_bits([name]) for name in NAMES], np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +94,7 @@ class Trials:
                     yield from trials
 
     def _parts(self) -> Iterator[tuple[CardRows, str, bool]]:
-        landmarks = card_deals(self._pricer, self.wager, self.paytable, self._shuffled, self._seed)
-        deals = np.array([[card for cards in piles.values() for card in cards] for piles in landmarks], np.intp)
+        deals = card_deals(self._pricer, self.wager, self.paytable, self._shuffled, self._seed)
         words = "rare, borderline and shuffled deals"
         yield deals, f"{words}, each bet in every way" if self.game.main else words, True
         if self._sweeps:
@@ -105,10 +102,7 @@ class Trials:
                 yield swept.deals, swept.words, False
 
     def _trials(self, deals: CardRows, every_way: bool) -> Iterator[Trial]:
-        bits = {
-            pile: np.bitwise_or.reduce(BITS[deals[:, [owner == pile for owner in self._owners]]], axis=1)
-            for pile in self.game.piles
-        }
+        bits = bits_by_pile(deals, self.game.piles)
         hands = (
             map(tuple, NAMES[deals[:, [owner.holder == holder for owner in self._owners]]].tolist())
             for holder in (PLAYER, DEALER, BOARD)

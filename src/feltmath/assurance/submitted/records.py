@@ -15,7 +15,7 @@ from feltmath.rules.model import Game, sha256_of
 from feltmath.wagers.record import Record, table_record
 
 # About the file, and no claim about the odds.
-KNOWN_KEYS = {"format", "game", "results", "options", "rules", "rules_sha256", "identity", "audit"}
+KNOWN_KEYS = {"format", "game", "results", "options", "rules", "rules_sha256", "notes", "identity", "audit"}
 ROW_KEYS = ("outcome", "net", "count")
 
 

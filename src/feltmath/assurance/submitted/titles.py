@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from feltmath.assurance.submitted.columns import PAYTABLE_WORDS
-from feltmath.rules.model import Game
+from feltmath.rules.model import Choice, Game, names_in
 from feltmath.rules.rankings import squashed, words_in
 from feltmath.wagers.record import Record
 
@@ -28,9 +28,9 @@ class Subject:
     def says_something(self) -> bool:
         return bool(self.wagers or self.paytable)
 
-    def may_be(self, wager: str | None, paytable: str | None) -> bool:
-        is_the_wager = wager is None or not self.wagers or wager in self.wagers
-        return is_the_wager and (paytable is None or self.paytable in (None, paytable))
+    def may_be(self, wager: Choice, paytable: Choice) -> bool:
+        is_the_wager = wager is None or not self.wagers or not self.wagers.isdisjoint(names_in(wager))
+        return is_the_wager and (paytable is None or self.paytable in (None, *names_in(paytable)))
 
 
 def _spaced(text: str) -> str:

@@ -1,6 +1,6 @@
 """A writer for each format.
 
-To add one, write NAME.py here with a `write(document)` that returns text or bytes, for the five kinds of block in
+To add one, write NAME.py here with a `write(document)` that returns text or bytes, for the kinds of block in
 reports/document.py. All their text is plain, so the writer escapes it. Then list the name in `FORMATS` in
 reports/sheet.py, or in the `--format` choices.
 """
@@ -11,5 +11,5 @@ from feltmath.reports.document import Document
 
 
 def render(document: Document, writer: str) -> bytes:
-    output: str | bytes = import_module(f"{__name__}.{writer}").write(document)
+    output: str | bytes = import_module(f"{__name__}.{writer}").write(document.in_one_medium(writer == "xlsx"))
     return output.encode() if isinstance(output, str) else output

@@ -33,7 +33,7 @@ def _rows(block: Block) -> Sequence[Sequence[Cell]]:
     match block:
         case Heading(text):
             return [[text]]
-        case Text(text, style) if style != "workbook":
+        case Text(text):
             return [[line] for line in text.replace("\n+", " +").splitlines()]
         case Bullets(items):
             return [[item] for item in items]

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from feltmath.reports.document import Block, Chart, Document
+from feltmath.reports.document import Block, Document
+from feltmath.reports.writers.svg import drawings
 
 
 def write(document: Document) -> str:
-    return _templates().get_template("page.html").render(document=document, blocks=document.blocks)
+    return _render("page.html", document.blocks, document)
 
 
 def fragment(blocks: Sequence[Block]) -> str:
-    return _templates().get_template("blocks.html").render(blocks=blocks, document=None)
+    return _render("blocks.html", blocks, None)
 
 
-def _picture(chart: Chart) -> str:
-    from feltmath.reports.writers.svg import draw
-
-    return "data:image/svg+xml;base64," + b64encode(draw(chart).encode()).decode()
+def _render(template: str, blocks: Sequence[Block], document: Document | None) -> str:
+    pictures = {chart: b64encode(svg.encode()).decode() for chart, svg in drawings(blocks).items()}
+    return _templates().get_template(template).render(document=document, blocks=blocks, pictures=pictures)
 
 
 @cache
@@ -34,5 +34,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"picture": _picture, "kind": lambda block: type(block).__name__}
+    templates.filters |= {"kind": lambda block: type(block).__name__}
     return templates

@@ -24,7 +24,7 @@ def _block(block: Block) -> str:
             return "\n".join(f"    {line}" for line in text.splitlines())
         case Text(text, "warning"):
             return f"**{_escaped(text)}**"
-        case Text(text, style) if style != "workbook":
+        case Text(text):
             return _escaped(text)
         case Bullets(items):
             return "\n".join(f"- {_escaped(item)}" for item in items)

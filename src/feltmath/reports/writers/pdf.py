@@ -3,14 +3,14 @@
 import json
 import re
 from dataclasses import asdict
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import typst
 
-from feltmath.reports.document import Block, Chart, Document, Table, Text
-from feltmath.reports.writers.svg import draw
+from feltmath.reports.document import Block, Chart, Document, Formula, Table, Text
+from feltmath.reports.writers.svg import drawings
 
 LONGEST_UNWRAPPED = 42
 LONGEST_WORD = 36
@@ -18,18 +18,19 @@ PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
 def write(document: Document) -> bytes:
+    drawn = drawings(document.blocks)
     content = {
         "title": _breakable(document.title, 24),
         "subtitle": document.subtitle,
         "footer": document.footer,
         "paper": PAPERS[document.paper],
-        "blocks": [{"kind": type(block).__name__, **_fields(block)} for block in document.blocks],
+        "blocks": [{"kind": type(block).__name__, **_fields(block, drawn)} for block in document.blocks],
     }
     data = json.dumps(content, ensure_ascii=False)
     return typst.compile(
         str(Path(__file__).with_name("sheet.typ")),
         sys_inputs={"document": data},
-        font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
+        font_paths=[str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf"))],
         # Installed fonts differ between machines, so they serve only scripts that the bundled ones lack.
         ignore_system_fonts=not re.search("[\u0700-\u1dff\u2c00-\U0010ffff]", data),
     )
@@ -44,9 +45,11 @@ def _breakable(text: str, longest: int) -> str:
     return re.sub(rf"\S{{{longest},}}", broken, text)
 
 
-def _fields(block: Block) -> dict[str, Any]:
+def _fields(block: Block, drawn: dict[Chart, str]) -> dict[str, Any]:
     if isinstance(block, Chart):
-        return {"title": _breakable(block.title, LONGEST_WORD), "svg": draw(block)}
+        return {"title": _breakable(block.title, LONGEST_WORD), "svg": drawn[block]}
+    if isinstance(block, Formula):
+        return {"parts": [[each if isinstance(each, str) else asdict(each) for each in part] for part in block.parts]}
     if not isinstance(block, Table):
         fields = asdict(block)
         if isinstance(block, Text) and block.style == "code":
@@ -66,5 +69,5 @@ def _fields(block: Block) -> dict[str, Any]:
         "numeric": block.numeric,
         "total": block.has_total,
         "grid": block.grid,
-        "sticky": block.counts_column is not None or not block.columns,
+        "sticky": not block.columns,
     }

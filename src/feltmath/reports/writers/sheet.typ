@@ -58,6 +58,11 @@
   laid-out(each, size, if wraps { 0pt } else { space.width - width })
 }))
 
+#let typeset(term) = {
+  if type(term) == str { return if term.len() > 1 and term.match(regex("^[0-9m]")) != none { math.upright(term) } else { symbol(term) } }
+  if "above" in term { math.frac(term.above, term.below) } else { math.attach(symbol(term.letter), b: term.subscript) }
+}
+
 #v(16mm)
 #text(12pt, faint, tracking: 0.08em, upper(doc.subtitle))
 #block(above: 0.9em, below: 1.6em, text(30pt, felt, weight: "bold", doc.title))
@@ -84,6 +89,10 @@
     list(..each.items)
   } else if each.kind == "Table" {
     fitted(each)
+  } else if each.kind == "Formula" {
+    set par(leading: 1.9em)
+    let parts = each.parts.map(part => box(math.equation(math.display(part.map(typeset).join()))))
+    block(inset: (left: 1.5em, y: 0.9em), breakable: false, parts.join(" "))
   } else if each.kind == "Chart" {
     figure(image(bytes(each.svg), format: "svg", width: 96%, alt: each.title), caption: each.title)
   }

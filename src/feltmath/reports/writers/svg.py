@@ -1,70 +1,38 @@
-"""Draws a chart, for the page and the PDF alike."""
+"""Draws charts, for the page and the PDF alike.
 
-import io
-import warnings
+Matplotlib keeps its settings in one place for a whole process, and reads more from the environment. So it is run in a
+process of its own, where it can neither change the caller's settings nor be changed by them.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
 from functools import lru_cache
+from pathlib import Path
 
-from matplotlib import style
-from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, PercentFormatter, StrMethodFormatter
-
-from feltmath.reports.document import Chart
-
-FELT, RED, GREY = "#17603f", "#a8402f", "#c9cec9"
-STYLE = {
-    "svg.hashsalt": "feltmath",  # else the ids in the file are random
-    "text.parse_math": False,
-    "font.size": 8,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#666666",
-    "axes.axisbelow": True,
-    "grid.color": GREY,
-    "grid.linewidth": 0.4,
-    "legend.frameon": False,
-}
+from feltmath.reports.document import Block, Chart
 
 
-@lru_cache(maxsize=256)
-def draw(chart: Chart) -> str:
-    # "default" keeps a user's own Matplotlib settings out of the sheet.
-    with style.context(["default", STYLE]), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        figure = _bars(chart) if chart.kind == "bars" else _lines(chart)
-        output = io.StringIO()
-        figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-    return output.getvalue()
+def drawings(blocks: Iterable[Block]) -> dict[Chart, str]:
+    """The SVG of each chart among the blocks."""
+    charts = tuple(block for block in blocks if isinstance(block, Chart))
+    return dict(zip(charts, _draw(charts) if charts else [], strict=True))
 
 
-def _bars(chart: Chart) -> Figure:
-    height = 0.55 + 0.18 * len(chart.x)
-    figure = Figure(figsize=(6.5, height))
-    left = min(0.55, 0.03 + 0.0098 * max(len(str(label)) for label in chart.x))
-    axes = figure.add_axes((left, 0.45 / height, 0.97 - left, 1 - 0.5 / height))
-    values = chart.series[0].values
-    bars = axes.barh(range(len(values)), values, 0.65, color=[FELT if value >= 0 else RED for value in values])
-    axes.bar_label(bars, [f"{value:.2%}" for value in values], padding=3, fontsize=7)
-    axes.set_yticks(range(len(values)), [str(label) for label in chart.x])
-    axes.invert_yaxis()
-    axes.margins(x=0.2, y=0.02)
-    axes.use_sticky_edges = False
-    axes.axvline(0, color="#666666", linewidth=0.6)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel(chart.y_label)
-    return figure
-
-
-def _lines(chart: Chart) -> Figure:
-    figure = Figure(figsize=(6.5, 2.1))
-    axes = figure.add_axes((0.11, 0.21, 0.84, 0.76))
-    for series, colour in zip(chart.series, (FELT, RED), strict=False):
-        axes.plot(chart.x, series.values, color=colour, linewidth=1.3, label=series.label)
-    if chart.kind == "log lines":
-        axes.set_xscale("log")
-        axes.xaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-    axes.grid(True)
-    axes.legend(loc="upper right" if chart.kind == "log lines" else "lower right")
-    return figure
+@lru_cache(maxsize=2)
+def _draw(charts: tuple[Chart, ...]) -> list[str]:
+    environment = os.environ | {"MPLBACKEND": "svg", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    plotter = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("plotter.py")],
+        input=json.dumps(list(map(asdict, charts))).encode(),
+        env=environment,
+        capture_output=True,
+        check=False,
+    )
+    if plotter.returncode:
+        raise RuntimeError(f"the charts could not be drawn: {plotter.stderr.decode(errors='replace').strip()[-300:]}")
+    drawn: list[str] = json.loads(plotter.stdout)
+    return drawn

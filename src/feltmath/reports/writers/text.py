@@ -28,7 +28,7 @@ def _block(block: Block) -> str:
             return f"{text}:"
         case Text(text, "code"):
             return "\n".join(_wrapped(line, "    ", "        ") for line in text.splitlines())
-        case Text(text, style) if style != "workbook":
+        case Text(text):
             return _wrapped(text)
         case Bullets(items):
             return "\n".join(_wrapped(item, "- ", "  ") for item in items)

@@ -10,7 +10,19 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
-from feltmath.reports.document import Block, Bullets, Cell, Chart, Document, Figure, Heading, Table, Text, text_of
+from feltmath.reports.document import (
+    Block,
+    Bullets,
+    Cell,
+    Chart,
+    Document,
+    Figure,
+    Formula,
+    Heading,
+    Table,
+    Text,
+    text_of,
+)
 
 FELT = "#17603F"
 FIRST_WIDTH, WIDTH, COLUMNS = 48, 23, 8
@@ -20,7 +32,6 @@ TOTAL = {"bold": True, "top": 1}
 STYLES: dict[str, dict[str, Any]] = {
     "note": {"font_color": "#555555"},
     "warning": {"bold": True, "font_color": "#A8402F"},
-    "workbook": {"italic": True, "font_color": FELT},
     "code": {"font_name": "Courier New", "font_size": 9},
 }
 
@@ -67,6 +78,8 @@ class _Writer:
             case Bullets(items):
                 for item in items:
                     self._paragraph(item, {})
+            case Formula():
+                self._paragraph(block.text, {})
             case Table():
                 self._table(block)
             case Chart():

@@ -10,7 +10,7 @@ from feltmath.rules.conditions import TIE, WIN, Always, DealerFailsToQualify, Fo
 from feltmath.rules.deal import DEALER, PLAYER, Pile, View
 from feltmath.rules.kinds import common
 from feltmath.rules.layouts import ANTE_BONUS, ByShowdown
-from feltmath.rules.model import Reading, Wager
+from feltmath.rules.model import ASSUMPTION, RULE, Reading, Wager
 from feltmath.rules.rankings import DEFAULT
 from feltmath.rules.schedules import Rows, Schedule, ranges_of
 from feltmath.rules.section import Section, whole_number
@@ -80,7 +80,7 @@ def read_ante_play(section: Section, cards: int) -> Wager:
     readings = (
         *common.hand_readings(section, hand),
         *_showdown_readings(section, hand, paytables),
-        *_play_readings(section, cards, shown, min_play, several_sizes),
+        *_play_readings(cards, shown, several_sizes),
         tie_reading,
         *common.cap_readings(caps, "The ante, the Play wager and any ante bonus, each"),
     )
@@ -138,32 +138,35 @@ def _read_max_play(section: Section, hand: View, min_play: Fraction) -> Schedule
 
 
 def _showdown_readings(section: Section, hand: View, paytables: Mapping[str, Schedule[Odds]]) -> Iterator[Reading]:
+    yield common.DECK_READING
     if hand.ranking.by_length:
         question = "A dealer flush longer than the qualifier, with lower ranks?"
-        yield Reading(question, "It qualifies: length comes first.")
+        yield Reading("long_flush", question, "It qualifies: length comes first.")
     yield Reading(
+        "dealer_misses",
         "The player stays and the dealer does not qualify?",
         "The ante wins 1 to 1 and the Play wager is returned, whatever the player holds.",
+    ).as_a(RULE)
+    yield Reading("ties", "How are ties broken?", "By every rank that plays, never by suit. Equal hands push.").as_a(
+        RULE
     )
-    yield Reading("How are ties broken?", "By every rank that plays, never by suit. Equal hands push.")
-    yield Reading("Which wager does the paytable pay?", "The Play wager. The ante pays 1 to 1.")
+    yield Reading("paid_by_hand", "Which wager does the paytable pay?", "The Play wager. The ante pays 1 to 1.").as_a(
+        RULE
+    )
     lowest = hand.ranking.categories[0].name
     if all(pays.values.get(lowest) == EVEN_MONEY for pays in paytables.values()):
         pushes = {(*section.key, "paytables", table, lowest): "push" for table in paytables}
         question = f"What does a win with {lowest} pay on the Play wager?"
-        yield Reading(question, "1 to 1.", f'paytable row "{lowest}"', "Nothing: it is returned.", pushes)
+        yield Reading("lowest_win", question, "1 to 1.", f'paytable row "{lowest}"', "Nothing: it is returned.", pushes)
 
 
-def _play_readings(
-    section: Section, cards: int, shown: int, min_play: Fraction, several_sizes: bool
-) -> Iterator[Reading]:
+def _play_readings(cards: int, shown: int, several_sizes: bool) -> Iterator[Reading]:
     if several_sizes:
         yield Reading(
+            "play_size",
             "How large may the Play wager be?",
-            "Any size from the minimum to the limit. The best size is found for each hand.",
+            "Any size from the minimum to the limit.",
             "min_play, max_play",
-            "Only the minimum.",
-            {(*section.key, MAX_PLAY): min_play},
-        )
+        ).as_a(RULE)
     seen = f"All {cards} cards and the upcard" if shown else f"All {cards} cards"
-    yield Reading("What does the optimal player see?", f"{seen}, and no other player's.")
+    yield Reading("sees", "What does the optimal player see?", f"{seen}, and no other player's.").as_a(ASSUMPTION)

@@ -7,7 +7,7 @@ from feltmath.errors import RuleError, quoted
 from feltmath.rules.amounts import read_positive, stored
 from feltmath.rules.bets import TAKING_BACK, Action, Street
 from feltmath.rules.deal import BOARD, Pile
-from feltmath.rules.model import Reading
+from feltmath.rules.model import ASSUMPTION, Reading
 from feltmath.rules.rankings import MOST_CARDS
 from feltmath.rules.section import Section, one_of, read_name, whole_number
 
@@ -81,8 +81,10 @@ def check_ways_to_bet(section: Section, streets: Sequence[Street], most: int) ->
 
 def street_readings(unit: str, streets: Sequence[Street]) -> Iterator[Reading]:
     staked = "the bets not taken back" if any(each.is_staked_early for each in streets) else "everything staked"
-    yield Reading("What is the house edge a share of?", f"The {unit} alone. The element of risk counts {staked}.")
+    yield Reading(
+        "edge", "What is the house edge a share of?", f"The {unit} alone. The element of risk counts {staked}."
+    )
     answer = "Cards shown together are unordered, and cards shown one after another are ordered."
-    yield Reading("What counts as one deal?", answer)
+    yield Reading("deals", "What counts as one deal?", answer)
     answer = "The player's own cards and the board so far, and no other player's."
-    yield Reading("What does the optimal player see?", answer)
+    yield Reading("sees", "What does the optimal player see?", answer).as_a(ASSUMPTION)

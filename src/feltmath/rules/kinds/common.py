@@ -11,7 +11,7 @@ from feltmath.rules.amounts import is_money, money, read_number, read_pay, read_
 from feltmath.rules.bets import Caps, Odds
 from feltmath.rules.clauses import Clause
 from feltmath.rules.deal import Pile, View
-from feltmath.rules.model import Reading
+from feltmath.rules.model import RULE, Reading
 from feltmath.rules.phrases import Phrase, read_phrase
 from feltmath.rules.rankings import DEFAULT, RANKINGS, Ranking, check_size
 from feltmath.rules.schedules import Rows, Schedule, in_order
@@ -24,6 +24,7 @@ COMMON_KEYS = ["kind", "name", "ranking", "ace_low", "pays", "paytables"]
 MAIN_KEYS = [*COMMON_KEYS, "max_payout", "max_total_payout", "equal_actions", "strategies"]
 MOST_PAYTABLES = 5000
 MOST_ROWS = 50
+DECK_READING = Reading("deck", "What is the deck?", "One standard deck of 52 cards.").as_a(RULE)
 
 
 @dataclass(frozen=True)
@@ -173,19 +174,19 @@ def stored_pay(net: Fraction, for_one: bool) -> int | str:
 
 def switch(section: Section, question: str, key: str, answers: Mapping[object, str], chosen: object) -> Reading:
     other = next(value for value in answers if value != chosen)
-    return Reading(question, answers[chosen], key, answers[other], {(*section.key, key): other})
+    return Reading(key, question, answers[chosen], key, answers[other], {(*section.key, key): other})
 
 
 def hand_readings(section: Section, hand: View) -> Iterator[Reading]:
     if hand.ranking.has_ace_switch:
         answers: dict[object, str] = {True: "Yes (A-2-3). It never wraps (K-A-2).", False: "No: it is high only."}
         yield switch(section, "Is the ace also low in a straight flush?", "ace_low", answers, hand.ace_low)
-        yield Reading("Two straight flushes in one hand?", "Only the longest pays.")
+        yield Reading("two_straight_flushes", "Two straight flushes in one hand?", "Only the longest pays.")
     elif hand.ranking.by_length:
-        yield Reading("Two suits of equal length?", "The higher-ranked one plays. Suits have no order.")
+        yield Reading("equal_suits", "Two suits of equal length?", "The higher-ranked one plays. Suits have no order.")
     else:
         lowest = "-".join("A2345"[: hand.ranking.cards[0]])
-        yield Reading(f"Is {lowest} a straight?", "Yes, the lowest.")
+        yield Reading("low_straight", f"Is {lowest} a straight?", "Yes, the lowest.")
 
 
 def read_larger_on_a_tie(section: Section) -> bool:
@@ -201,8 +202,10 @@ def tie_reading(section: Section, larger_on_a_tie: bool) -> Reading:
 def cap_readings(caps: Caps, each_bet: str) -> Iterator[Reading]:
     if caps.each:
         answer = f"{each_bet} by itself, up to {money(caps.each)}. The stake is returned on top."
-        yield Reading("What does the payout cap limit?", answer, "max_payout")
+        yield Reading("max_payout", "What does the payout cap limit?", answer, "max_payout")
     if caps.total:
         answer = f"All that one hand wins on this wager's bets, up to {money(caps.total)}. "
         answer += "Stakes are returned on top, and side bets do not count."
-        yield Reading("What does the limit on a hand's total win cover?", answer, "max_total_payout")
+        yield Reading(
+            "max_total_payout", "What does the limit on a hand's total win cover?", answer, "max_total_payout"
+        )

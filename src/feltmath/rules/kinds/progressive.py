@@ -6,18 +6,28 @@ from functools import partial
 from typing import Any
 
 from feltmath.errors import unknown
-from feltmath.rules.amounts import is_money, money, read_number, read_positive, read_rate, spell, spell_rate, stored
+from feltmath.rules.amounts import (
+    in_a_list,
+    is_money,
+    money,
+    read_number,
+    read_positive,
+    read_rate,
+    spell,
+    spell_rate,
+    stored,
+)
 from feltmath.rules.bets import Prize
 from feltmath.rules.cards import SUITS
 from feltmath.rules.deal import MOST_SEATS, most_seats
 from feltmath.rules.kinds import common
 from feltmath.rules.kinds.side import SHARED_KEYS, read_side_basics
 from feltmath.rules.layouts import ByPaytable
-from feltmath.rules.model import HOUSE, Jackpot, Meter, Reading, Wager
+from feltmath.rules.model import ASSUMPTION, HOUSE, RULE, Jackpot, Meter, Reading, Wager
 from feltmath.rules.phrases import Phrase
 from feltmath.rules.prizes import PrizeReader
 from feltmath.rules.schedules import Rows, Schedule, in_order
-from feltmath.rules.section import REQUIRED, Key, Section, dotted, one_of, read_switch, whole_number
+from feltmath.rules.section import REQUIRED, Key, Section, one_of, read_switch, whole_number
 from feltmath.rules.setting import Setting
 
 KEYS = [*SHARED_KEYS, "stake", "meters", "round_up_to", "fixed_prizes_from", "replacement_resets", "seats"]
@@ -194,11 +204,12 @@ def _check_seats(section: Section, jackpot: Jackpot, rows: set[str]) -> None:
 
 def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes]) -> Iterator[Reading]:
     if jackpot.assumed:
-        answer = "; ".join(f"{dotted(key[2:])} = {value}" for key, value in jackpot.assumed)
-        yield Reading("What do the rules leave unstated?", f"These are assumptions: {answer}.")
+        answer = f"It is assumed that {in_a_list(jackpot.assumptions)}."
+        yield Reading("inputs", "What do the rules leave unstated?", answer).as_a(ASSUMPTION)
     answers: dict[object, str] = {"for 1": 'No: prizes are "for 1".', "to 1": 'Yes: prizes are "to 1".'}
     yield common.switch(section, "Does a win return the stake?", "pays", answers, section.resolved["pays"])
     yield Reading(
+        "own_contribution",
         "Is the winner's own contribution on the meter?",
         "Yes. A wager raises the meters and is then settled, one wager at a time.",
     )
@@ -207,8 +218,17 @@ def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes
     if funder != HOUSE or len(jackpot.meters) == 1:
         answers = {HOUSE: "The house.", meter: f"Meter {meter}."}
         yield common.switch(section, "Who funds the fixed prizes?", "fixed_prizes_from", answers, funder)
+    else:
+        yield Reading("fixed_prizes_from", "Who funds the fixed prizes?", "The house.", "fixed_prizes_from")
+    yield Reading("reseeds", "What happens to a meter that is won whole?", "The house resets it to its seed.").as_a(
+        RULE
+    )
     if funder != HOUSE or any(prize.share < 1 for prizes in paytables.values() for prize in prizes.values.values()):
-        yield Reading("Is a meter that falls below its seed topped up?", "No. It is reseeded only when won whole.")
+        yield Reading(
+            "below_the_seed",
+            "Is a meter that falls below its seed topped up?",
+            "No. Any share that is won comes off it, and it is reseeded only when won whole.",
+        )
     replaced = {
         (*section.key, "paytables", table, row, "or_meter"): "drop"
         for table, prizes in section.resolved["paytables"].items()
@@ -218,24 +238,32 @@ def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes
     if replaced:
         rows = " and the ".join(dict.fromkeys(key[-2] for key in replaced))
         answer = f"Only that of the {rows}, when the meter's award, after any rounding, is larger."
-        yield Reading("Which fixed prize can a meter replace?", answer, "or_meter", "None.", replaced)
+        yield Reading("or_meter", "Which fixed prize can a meter replace?", answer, "or_meter", "None.", replaced)
         answers = {True: "Yes, as any award from a meter does.", False: "No: the house matches the meter."}
         question = "Does that replacement reset the meter?"
         yield common.switch(section, question, "replacement_resets", answers, jackpot.replacement_resets)
     if any(meter.reserve for meter in jackpot.meters.values()):
-        yield Reading("What is the reserve for?", "It is set aside to pay for reseeds. It raises no award.", "reserve")
+        yield Reading(
+            "reserve", "What is the reserve for?", "It is set aside to pay for reseeds. It raises no award.", "reserve"
+        )
     if jackpot.seats > 1:
         answer = "The first seat left of the dealer takes the meter, and each later one the seed."
-        yield Reading("Several winners of one meter at a table?", answer, "seats")
+        yield Reading("several_winners", "Several winners of one meter at a table?", answer, "seats")
+        yield Reading("seats", "How many seats has a table?", f"Up to {jackpot.seats}.", "seats")
     prizes = [prize for table in paytables.values() for prize in table.values.values()]
     if bare := next((prize.amount for prize in prizes if prize.amount and prize.multiple is None), None):
         times = f"{spell(bare / jackpot.stake, grouped=True)} times the {money(jackpot.stake)} stake"
         yield Reading(
-            "Is a fixed prize money, or a multiple of the stake?", f"A bare number is money: {money(bare)} is {times}."
+            "money_prizes",
+            "Is a fixed prize money, or a multiple of the stake?",
+            f"A bare number is money: {money(bare)} is {times}.",
         )
     if any(prize.at_least for prize in prizes):
         yield Reading(
-            "Who pays up to a share's least amount?", "The house. Only the share comes off the meter.", "at_least"
+            "at_least",
+            "Who pays up to a share's least amount?",
+            "The house. Only the share comes off the meter.",
+            "at_least",
         )
     for each in jackpot.meters.values():
         if each.ceiling:
@@ -246,12 +274,14 @@ def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes
             chosen = "carried" if each.carries else "kept"
             other = next(word for word in answers if word != chosen)
             question, key = f"What passes meter {each.id}'s ceiling?", (*section.key, "meters", each.id, "overflow")
-            yield Reading(question, answers[chosen], "overflow", answers[other], {key: other})
+            yield Reading("overflow", question, answers[chosen], "overflow", answers[other], {key: other})
     if len(jackpot.stakes) > 1:
         answers = {"in full": "No: any stake wins it in full.", "by stake": "Yes, in proportion to the largest stake."}
         chosen = "by stake" if jackpot.awards_by_stake else "in full"
         yield common.switch(section, "Does a smaller stake win less of a meter?", "meter_awards", answers, chosen)
     if jackpot.envy:
-        answer = "The house, to each other player who made the wager. The long-run return is that of a player alone."
-        yield Reading("Who pays envy, and to whom?", answer, "envy")
-    yield Reading("A misdeal?", "It is void, and changes no figure.")
+        pays = in_a_list([f"{money(envy)} for {row}" for row, envy in jackpot.envy.items()])
+        answer = f"The house, to each other player who made the wager: {pays}. "
+        answer += "The long-run return is that of a player alone."
+        yield Reading("envy", "Who pays envy, and to whom?", answer, "envy")
+    yield Reading("misdeal", "A misdeal?", "It is void, and changes no figure.")

@@ -11,7 +11,7 @@ from feltmath.rules.deal import View
 from feltmath.rules.kinds import board, common
 from feltmath.rules.kinds.ante_play import dealers_piles, players_pile
 from feltmath.rules.layouts import ByResultAndBets
-from feltmath.rules.model import Reading, Wager
+from feltmath.rules.model import RULE, Reading, Wager
 from feltmath.rules.rankings import MOST_CARDS
 from feltmath.rules.section import Section, one_of, whole_number
 from feltmath.rules.strategies import read_strategies
@@ -114,7 +114,15 @@ def _readings(hand: View, misses: Mapping[str, str], paid_by_hand: str) -> Itera
     if set(misses.values()) != {PLAYS}:
         if hand.ranking.by_length:
             question = "A dealer flush longer than the qualifier, with lower ranks?"
-            yield Reading(question, "It qualifies: length comes first.")
-        yield Reading("Can the board alone qualify the dealer?", "Yes. A hand may use any number of its own cards.")
-    yield Reading("How are ties broken?", "By every rank that plays, never by suit. Equal hands push.")
-    yield Reading("Which wager does the paytable pay?", f"The {paid_by_hand}. Every other bet pays 1 to 1.")
+            yield Reading("long_flush", question, "It qualifies: length comes first.")
+        yield Reading(
+            "board_qualifies",
+            "Can the board alone qualify the dealer?",
+            "Yes. A hand may use any number of its own cards.",
+        )
+    yield Reading("ties", "How are ties broken?", "By every rank that plays, never by suit. Equal hands push.").as_a(
+        RULE
+    )
+    yield Reading(
+        "paid_by_hand", "Which wager does the paytable pay?", f"The {paid_by_hand}. Every other bet pays 1 to 1."
+    ).as_a(RULE)

@@ -10,7 +10,7 @@ from feltmath.rules.conditions import Always, Folded
 from feltmath.rules.deal import View
 from feltmath.rules.kinds import common
 from feltmath.rules.layouts import ByPaytable
-from feltmath.rules.model import Reading, Wager
+from feltmath.rules.model import RULE, Reading, Wager
 from feltmath.rules.named_hands import read_named_hands
 from feltmath.rules.rankings import RANKINGS
 from feltmath.rules.section import REQUIRED, Section, one_of, read_name, read_switch
@@ -68,12 +68,12 @@ def _own_readings(hand: View, own_hands: Mapping[str, Clause], has_meters: bool)
         answer = (
             f"By the {contest.ranking.name} ranking, whether or not the dealer qualifies. A tie has no losing hand."
         )
-        yield Reading("How are the two hands compared?", answer)
+        yield Reading("losing_hand", "How are the two hands compared?", answer)
     if own_hands:
         answer = "The one that pays more is paid."
         if has_meters:
             answer += " A share of a meter counts as more than any fixed prize, and shares are compared at the seeds."
-        yield Reading("A deal that fits two rows?", answer)
+        yield Reading("two_rows", "A deal that fits two rows?", answer)
 
 
 def read_side_bet(section: Section, setting: Setting) -> Wager:
@@ -85,7 +85,7 @@ def read_side_bet(section: Section, setting: Setting) -> Wager:
     readings, cautions = [*basics.readings, *common.cap_readings(caps, "This wager's win,")], [*basics.cautions]
     if in_money and stake:
         answer = f"It is that much money, and the tables are for a stake of {money(stake)}."
-        readings.append(Reading("A pay that is written as money?", answer, "stake"))
+        readings.append(Reading("money_pays", "A pay that is written as money?", answer, "stake"))
     elif in_money:
         cautions.append(f"The pay {in_money[0]} is taken as odds, as if the stake were 1. Give the wager its `stake`.")
     return Wager(
@@ -110,6 +110,13 @@ def _fold_readings(section: Section, can_fold: bool, forfeits: bool) -> Iterator
             "The dealer's hand makes no difference."
         )
         other = {(*section.key, "fold_forfeits"): False}
-        yield Reading("Can a winning hand go unpaid?", answer, "fold_forfeits", "No, not even after a fold.", other)
+        yield Reading(
+            "fold_forfeits",
+            "Can a winning hand go unpaid?",
+            answer,
+            "fold_forfeits",
+            "No, not even after a fold.",
+            other,
+        )
     elif can_fold:
-        yield Reading("Is it paid after a fold?", "Yes, on the cards alone.")
+        yield Reading("fold_forfeits", "Is it paid after a fold?", "Yes, on the cards alone.").as_a(RULE)

@@ -47,7 +47,7 @@ class Design:
 
         if type(pick) is not int or not 1 <= pick <= len(self.paytables):
             raise OptionError(f"pick: expected 1 to {len(self.paytables)}, the number found, not {pick!r}")
-        rules = self.paytables[pick - 1].game.rules
+        rules = self.paytables[pick - 1].game.rules_and_notes
         name = variant_name(rules["name"])
         write_files({Path(path): dumps({**rules, "name": name}).encode()})
 

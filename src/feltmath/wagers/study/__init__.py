@@ -7,6 +7,7 @@ from feltmath.errors import OptionError
 from feltmath.rules.model import Wager
 from feltmath.rules.strategies import ALWAYS_PLAY, OPTIMAL
 from feltmath.wagers.board_solver import BoardSolution
+from feltmath.wagers.decisions import Strategy
 from feltmath.wagers.pricer import Pricer
 from feltmath.wagers.strategies import usable_strategies
 from feltmath.wagers.study.bands import ByStrength, best_threshold, by_strength
@@ -28,6 +29,7 @@ class Study:
     streets: list[StreetChart]
     best_threshold: str | None  # None where there is none, or folding every hand beats them all
     expected_values: dict[str, Fraction]  # by strategy, best first
+    strategies: dict[str, Strategy]  # likewise
 
 
 def main_table(pricer: Pricer) -> tuple[Wager, str]:
@@ -59,4 +61,6 @@ def study_strategy(pricer: Pricer) -> Study:
         charts = street_charts(solution)
     values = {name: player.without_cap_study(wager, paytable).expected_value for name, player in players.items()}
     best_first = dict(sorted(values.items(), key=lambda item: -item[1]))
-    return Study(pricer.game.name, wager, paytable, ladder, grid, charts, best_threshold(solution), best_first)
+    strategies = {name: players[name].options.strategy for name in best_first}
+    threshold = best_threshold(solution)
+    return Study(pricer.game.name, wager, paytable, ladder, grid, charts, threshold, best_first, strategies)

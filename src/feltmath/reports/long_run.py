@@ -1,0 +1,75 @@
+"""A progressive's return table for the long run. It adds up to the headline return."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from feltmath.reports.document import Block, Cell, Table, Text
+from feltmath.reports.figures import decimal, dollars, percent, true_odds, whole
+from feltmath.reports.return_table import TRUE_ODDS, tag_of
+from feltmath.rules.amounts import in_a_list, money
+from feltmath.wagers.closed_form import nearest
+from feltmath.wagers.long_run import Progressive
+from feltmath.wagers.tables import ReturnTable
+
+NEGLIGIBLE = Fraction(1, 10**30)  # far above the error of a closed form, and far below anything printed
+
+
+def long_run_table(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
+    typical, stake = result.typical, progressive.prizes.jackpot.stake
+    tag, prizes = tag_of(typical), {line.row: line.prize for line in progressive.prizes.lines}
+    rows: list[list[Cell]] = []
+    for n, row in enumerate(typical.rows):
+        paid, count, chance, total = (f"{{{tag}.{name}}}" for name in (f"paid{n}", f"count{n}", f"chance{n}", "total"))
+        rows.append(
+            [
+                row.outcome,
+                whole(row.count).named(f"{tag}.count{n}"),
+                decimal(row.probability, 10).named(f"{tag}.chance{n}", f"{count}/{total}"),
+                true_odds(row.probability, f"{total}/{count}-1"),
+                prizes[row.outcome].words() if row.outcome in prizes else "nothing",
+                dollars((1 + row.net) * stake, cents=True).named(f"{tag}.paid{n}"),
+                percent((1 + row.net) * row.probability).named(f"{tag}.part{n}", f"{paid}*{chance}/{float(stake)!r}"),
+            ]
+        )
+    for words, part in _beyond_the_means(result, progressive):
+        rows.append([words, *[""] * 5, percent(part).named(f"{tag}.part{len(rows)}")])
+
+    def column(name: str, length: int = len(typical.rows)) -> str:
+        return f"{{{tag}.{name}0}}:{{{tag}.{name}{length - 1}}}"
+
+    totals: list[Cell] = [
+        whole(result.total).named(f"{tag}.total", f"SUM({column('count')})"),
+        decimal(1, 10).named(formula=f"SUM({column('chance')})"),
+        *[""] * 3,
+        percent(result.long_run).named(f"{tag}.return", f"SUM({column('part', len(rows))})"),
+    ]
+    columns = ["Outcome", "Combinations", "Probability", TRUE_ODDS, "Prize", "Mean paid", "Return"]
+    yield Table(columns, [*rows, ["Long-run return", *totals]], has_total=True)
+    paid, chances = column("paid"), column("chance")
+    deviation = f"SQRT(SUMPRODUCT({paid},{paid},{chances})-SUMPRODUCT({paid},{chances})^2)/{float(stake)!r}"
+    label = "Standard deviation, with the meters at their mean levels"
+    yield Table([], [[label, decimal(typical.standard_deviation, 4).named(f"{tag}.deviation", deviation)]])
+    with_the_stake = "" if result.wager.for_one else ", with the stake,"
+    yield Text(
+        f"The mean paid is what a hand collects on a {money(stake)} wager{with_the_stake} when each meter is at its "
+        "long-run mean.",
+        "note",
+    )
+
+
+def _beyond_the_means(result: ReturnTable, progressive: Progressive) -> Iterator[tuple[str, Fraction]]:
+    """Some awards are not in proportion to a meter, so their mean is not the award at its mean."""
+    jackpot, prizes = progressive.prizes.jackpot, [line.prize for line in progressive.prizes.lines]
+    rest, has_one_stake = result.long_run - result.typical.return_to_player, len(jackpot.stakes) == 1
+    if jackpot.round_up_to and has_one_stake:
+        rounding = nearest(progressive.dollar["rounding"])
+        rest -= rounding
+        yield "rounding awards up", rounding
+    causes = {
+        "meters that pass a fixed prize": any(prize.replaceable for prize in prizes),
+        "least amounts": any(prize.at_least for prize in prizes),
+        "rounding": jackpot.round_up_to and not has_one_stake,
+        "the mix of stakes": not has_one_stake,
+    }
+    if abs(rest) > NEGLIGIBLE:
+        yield in_a_list([words for words, applies in causes.items() if applies] or ["numerical error"]), rest

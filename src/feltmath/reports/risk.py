@@ -1,0 +1,86 @@
+"""What risk prints and draws."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from feltmath.assurance.largest_payout import LargestPayout
+from feltmath.assurance.risk import Figures
+from feltmath.reports.document import Block, Cell, Chart, Document, Heading, Series, Table, Text
+from feltmath.reports.figures import capital, decimal, dollars, error_in_points, percent, rounded_up_text
+from feltmath.reports.prose import deal_in_words
+from feltmath.reports.return_table import assumption_notes, title_of
+from feltmath.rules.amounts import money, spell
+
+BINS = 120
+SHARE_DRAWN = 0.99
+METER_NOTE = (
+    "The meters have been running a long time, and these rounds are all the wagers that feed them. The band, the "
+    "chance of being ahead and the risk of ruin are simulated, and their errors are standard errors. The reserve is "
+    "approximate. It is for reseeds and the house's own prizes, beyond the money on the meters, which is set aside as "
+    "it comes in."
+)
+
+
+def risk_document(figures: Figures) -> Document:
+    table, band, level = figures.table, figures.band, f"{100 * figures.confidence:g}%"
+    places = 2 if table.progressive else 4
+    rows: list[list[Cell]] = [
+        ["Return, on average", percent(table.long_run), ""],
+        [f"Return, low end of the {level} band", percent(band.low), error_in_points(band.error)],
+        [f"Return, high end of the {level} band", percent(band.high), error_in_points(band.error)],
+    ]
+    chances = {"Chance that the player is ahead at the end": figures.chance_ahead}
+    if figures.bankroll and figures.risk_of_ruin:
+        bankroll = spell(figures.bankroll, grouped=True)
+        chances[f"Risk of ruin, with a bankroll of {bankroll} {table.wager.unit}s"] = figures.risk_of_ruin
+    rows += ([label, percent(each.value, places), error_in_points(each.error)] for label, each in chances.items())
+    needed, error = figures.reserve
+    rows.append(
+        [f"Reserve for the house at {level}, in {table.wager.unit}s", decimal(needed, 1), rounded_up_text(error)]
+    )
+    strategy = f", with the {table.strategy} strategy" if table.strategy else ""
+    note = (
+        "Ruin is being down by the bankroll or more at any time. With the stated confidence, the house is never down "
+        "by more than the reserve. "
+    )
+    note += METER_NOTE if table.progressive else "Nothing is simulated: the errors are those of the arithmetic."
+    blocks = [
+        Text(f"{title_of(table)}{strategy}."),
+        Table(["Figure", "Simulated" if table.progressive else "Value", "Error"], rows),
+        Text(note, "note"),
+        *(Text(capital(each), "note") for each in assumption_notes(table)),
+        *_payout(figures.payout),
+    ]
+    return Document(f"{figures.game}: the risk over {figures.spread.rounds:,} rounds", blocks)
+
+
+def _payout(payout: LargestPayout) -> Iterator[Block]:
+    yield Heading("The largest payout to one player in one round", 2)
+    rows: list[list[Cell]] = [
+        [stake.wager.name, stake.paytable, dollars(stake.money), dollars(win)]
+        for stake, win in zip(payout.stakes, payout.wins, strict=True)
+    ]
+    yield Table(["Wager", "Paytable", "Stake", "Net win"], [*rows, ["Total", "", "", dollars(payout.found)]], True)
+    most = "No deal pays more."
+    if payout.found < payout.at_most:
+        most = f"That is the most that a search found. No deal pays more than {money(payout.at_most)}."
+    yield Text(f"{deal_in_words(payout.cards, payout.history)} {most}")
+    if any(stake.wager.jackpot for stake in payout.stakes):
+        yield Text("That is with the meters at their seeds, or at the levels given with --meter.", "note")
+
+
+def risk_chart(figures: Figures) -> Chart:
+    """The chance of each range of returns. A range is a whole number of the steps in which the total moves."""
+    spread = figures.spread
+    drawn, unit = spread.band(max(SHARE_DRAWN, figures.confidence)), float(spread.unit)
+    low, high = ((end - 1) * spread.rounds for end in (drawn.low, drawn.high))
+    width = unit * max(1, np.ceil((high - low) / BINS / unit))
+    edges = low - unit / 2 + width * np.arange(np.ceil((high - low + unit) / width) + 1)
+    chances = np.diff(spread.chances_up_to(edges))
+    title = f"{title_of(figures.table)}: {spread.rounds:,} rounds" + (
+        ", simulated" if figures.table.progressive else ""
+    )
+    marks = Series(f"{100 * figures.confidence:g}% band", (figures.band.low, figures.band.high))
+    returns = tuple((1 + edges / spread.rounds).tolist())
+    return Chart(title, "histogram", "Return", "Chance", returns, (Series("chance", tuple(chances.tolist())), marks))

@@ -1,0 +1,128 @@
+"""A worked round for each wager. The checkers deal and pay it, so it is a second opinion on the rules as well."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from feltmath.assurance.recount import CannotRecount
+from feltmath.assurance.referee import Cards, HandReferee
+from feltmath.assurance.settle import Dealer, Round
+from feltmath.assurance.table_play import NO_BETTING, Batch
+from feltmath.assurance.umpire import Umpire
+from feltmath.counting.arrays import cards_in, from_packed
+from feltmath.reports.document import Block, Cell, Heading, Table, Text
+from feltmath.reports.figures import capital, dollars
+from feltmath.reports.prose import deal_in_words
+from feltmath.reports.sections import Results, by_wager, title
+from feltmath.rules.amounts import money, read_number
+from feltmath.rules.bets import LOSES, PUSHES, Bet, History, Odds
+from feltmath.rules.cards import card_name
+from feltmath.rules.conditions import LOSE, TIE, WIN
+from feltmath.rules.deal import PLAYER, Pile, View
+from feltmath.rules.model import Wager
+from feltmath.rules.schedules import PAYTABLE
+from feltmath.wagers.pricer import Pricer
+from feltmath.wagers.tables import ReturnTable
+
+ROUNDS_DEALT, SEED = 20_000, 1
+USUAL_STAKE = Fraction(10)
+SUIT_SIGNS = str.maketrans("shdc", "♠♥♦♣")
+
+
+class Example(NamedTuple):
+    cards: Cards  # of one round
+    history: History
+    played: Round
+    hand: str
+
+
+def examples(pricer: Pricer, results: Results) -> Iterator[Block]:
+    batch = Batch(pricer.game.piles, SEED, 0, ROUNDS_DEALT)
+    for wager, (result, *_) in by_wager(results):
+        yield Heading(title(result), 3)
+        dealer = Dealer(wager, result.paytable, _stake(pricer, wager), pricer.options.meters)
+        try:
+            example = _most_telling(pricer, dealer, batch)
+        except CannotRecount as reason:
+            yield Text(f"There is no example: {reason}.", "warning")
+            continue
+        yield Text(" ".join(_story(result, example)))
+        rows = [_settled(dealer, bet, example.played) for bet in wager.bets if dealer.staked(bet, example.played)]
+        if len(rows) > 1 or wager.caps.total:
+            rows.append(["Total", "", "", dollars(dealer.net(example.played) * _stake(pricer, wager))])
+        yield Table(["Bet", "Stake", "Settlement", "Net win"], rows, has_total=rows[-1][0] == "Total")
+
+
+def _stake(pricer: Pricer, wager: Wager) -> Fraction:
+    if wager.jackpot:
+        return wager.jackpot.stake
+    return read_number(pricer.game.rules["wagers"][wager.id].get("stake") or pricer.options.stake or USUAL_STAKE)
+
+
+def _most_telling(pricer: Pricer, dealer: Dealer, batch: Batch) -> Example:
+    """The first round that wins by the paytable, at more than even money if any does."""
+    wager, umpire = dealer.wager, Umpire(dealer.wager, dealer.paytable)
+    histories, places = NO_BETTING, np.zeros(batch.rounds, np.intp)
+    if pricer.game.main and (wager.streets or wager.follows_the_main_wager):
+        histories, places = batch.betting(pricer.solution(dealer.paytable if wager.streets else None))
+    first_rounds: dict[tuple[int, int], int] = {}
+    for number, case in enumerate(zip(umpire.calls(batch.cards).tolist(), places.tolist(), strict=True)):
+        first_rounds.setdefault(case, number)
+
+    def interest(case: tuple[int, int]) -> tuple[bool, ...]:
+        played = umpire.round(case[0], histories[case[1]])
+        meets_a_hand = not played.showdown or played.showdown.dealer_qualifies
+        pays_odds = any(dealer.odds(bet, played) > 1 for bet in wager.bets)
+        return dealer.net(played) > 0, dealer.is_paid_by_hand(played), meets_a_hand, pays_odds
+
+    call, place = max(first_rounds, key=interest)
+    number = first_rounds[call, place]
+    cards = {pile: hands[number : number + 1] for pile, hands in batch.cards.items()}
+    return Example(cards, histories[place], umpire.round(call, histories[place]), umpire.hand_words(call))
+
+
+def _names(cards: Cards, piles: set[Pile]) -> Mapping[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for pile in (pile for pile in cards if pile in piles or pile.holder == PLAYER):
+        held = sorted(cards_in(int(from_packed(cards[pile])[0])), reverse=True)
+        names.setdefault(pile.holder, []).extend(
+            card_name(card).replace("T", "10").translate(SUIT_SIGNS) for card in held
+        )
+    return names
+
+
+def _category(view: View, cards: Cards) -> str:
+    referee = HandReferee(view, {})
+    return referee.rulings[int(referee.sort(cards)[0])].category
+
+
+def _story(result: ReturnTable, example: Example) -> Iterator[str]:
+    wager, played = result.wager, example.played
+    yield deal_in_words(_names(example.cards, wager.piles), example.history if wager.streets else ())
+    if wager.rival and played.showdown:
+        outcome = {WIN: "The player's is the better", TIE: "They are equal", LOSE: "The dealer's is the better"}
+        qualifies = "qualifies" if played.showdown.dealer_qualifies else "does not qualify"
+        yield f"The player's hand: {example.hand}."
+        yield f"The dealer's: {_category(wager.rival, example.cards)}, which {qualifies}."
+        yield f"{outcome[str(played.showdown.result)]}."
+    else:
+        yield f"The hand for this wager: {played.rows[PAYTABLE] or example.hand}."
+    award = wager.paytables[result.paytable].values.get(played.rows[PAYTABLE] or "")
+    if award and not isinstance(award, Odds) and award.meter:
+        yield f"Meter {award.meter} stands at {money(result.levels[award.meter])}."
+
+
+def _settled(dealer: Dealer, bet: Bet, played: Round) -> list[Cell]:
+    assert dealer.stake
+    award, staked = dealer.award(bet, played), dealer.staked(bet, played)
+    words = f"wins {award.words(dealer.wager.for_one)}"
+    if award in (PUSHES, LOSES):
+        words = "loses" if award == LOSES else "is not paid" if bet.is_bonus else "is returned"
+    if not isinstance(award, Odds):
+        words += ", and the stake is not returned" if dealer.wager.for_one else ", and the stake is returned"
+    uncapped = staked * dealer.odds(bet, played)
+    net = dealer.at_most(uncapped, dealer.wager.caps.each)
+    stake: Cell = "none" if bet.is_bonus else dollars(staked * dealer.stake)
+    return [capital(bet.name), stake, words if net == uncapped else f"{words}, capped", dollars(net * dealer.stake)]

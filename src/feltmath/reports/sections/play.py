@@ -1,0 +1,22 @@
+"""How the main wager is played."""
+
+from collections.abc import Iterator
+
+from feltmath.reports.document import Block, Cell, Table, Text
+from feltmath.reports.figures import percent
+from feltmath.reports.sections import Results, a_page_wide, paytable_titles
+from feltmath.reports.strategy import strategy_blocks
+from feltmath.wagers.pricer import Pricer
+from feltmath.wagers.study import study_strategy
+
+
+def play(pricer: Pricer, results: Results) -> Iterator[Block]:
+    study = study_strategy(pricer)
+    own = [result for result in results if result.actions]
+    actions = list(dict.fromkeys(action for result in own for action in result.actions))
+    yield Text(f"How often each action is taken under the {own[0].strategy} strategy:")
+    for some in a_page_wide(own):
+        rows: list[list[Cell]] = [[name, *(percent(each.actions.get(name, 0)) for each in some)] for name in actions]
+        yield Table(["Action", *paytable_titles(some)], rows)
+    yield Text(f"The optimal strategy under paytable {study.paytable}:")
+    yield from strategy_blocks(study, 3)

@@ -1,0 +1,63 @@
+"""What the meters do."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+
+from feltmath.reports.document import Block, Chart, Formula, Heading, Ratio, Series, Symbol, Term, Text
+from feltmath.reports.progressive import progressive_blocks
+from feltmath.reports.sections import Results, title
+from feltmath.rules.amounts import money, spell
+from feltmath.rules.bets import Prize
+from feltmath.wagers.closed_form import ClosedForm
+from feltmath.wagers.long_run import Progressive
+from feltmath.wagers.record import certain_decimal
+from feltmath.wagers.tables import ReturnTable
+
+
+def progressives(results: Results) -> Iterator[Block]:
+    for result in results:
+        if progressive := result.progressive:
+            yield Heading(title(result), 2)
+            yield from progressive_blocks(result, progressive, 3, list(_formulas(progressive)))
+            for _, alike in groupby(progressive.setups, key=progressive.setups.__getitem__):
+                yield _meter_chart(result, progressive, next(alike))
+
+
+def _formulas(progressive: Progressive) -> Iterator[Block]:
+    (constant, factors), unit = progressive.prizes.terms(), progressive.prizes.jackpot.round_up_to
+    brackets = f" Corner brackets round up to the next {money(unit)}." if unit else ""
+    yield Text(f"R is the return at any levels, and M is a meter's level in dollars.{brackets}")
+    terms = [["+", _number(factor), "·", *_award(prize, bool(unit))] for prize, factor in factors.items()]
+    yield Formula([[Symbol("R"), "=", _number(constant)], *terms])
+    long_run = progressive.long_run_return
+    if isinstance(long_run, ClosedForm) and not progressive.error:
+        yield Text(f"The long-run return is {certain_decimal(long_run)}, right in every digit.")
+    elif not progressive.error:
+        yield Text(f"Exact long-run return: {long_run}")
+
+
+def _number(number: Fraction) -> Term:
+    return f"{int(number):,}" if number.denominator == 1 else Ratio(f"{number.numerator:,}", f"{number.denominator:,}")
+
+
+def _award(prize: Prize, is_rounded: bool) -> list[Term]:
+    award: list[Term] = [Symbol("M", str(prize.meter))]
+    if prize.share != 1:
+        award = [spell(prize.share), "·", *award]
+    if is_rounded:
+        award = ["⌈", *award, "⌉"]
+    return ["max", "(", spell(prize.floor), ",", *award, ")"] if prize.floor else award
+
+
+def _meter_chart(result: ReturnTable, progressive: Progressive, meter: str) -> Chart:
+    prizes = progressive.prizes
+    seed = prizes.jackpot.seeds[meter]
+    highest = max(prizes.break_evens(result.levels)[meter] * Fraction(5, 4), 2 * seed, Fraction(1))
+    highest = min(highest, prizes.jackpot.meters[meter].ceiling or highest)
+    levels = [seed + (highest - seed) * step / 40 for step in range(41)]
+    returns = tuple(float(prizes.return_at({**result.levels, meter: level})) for level in levels)
+    series = (Series("return", returns), Series("break-even", (1.0,) * len(levels)))
+    return Chart(
+        f"Return against meter {meter}", "lines", f"Meter {meter}, in $", "Return", tuple(map(float, levels)), series
+    )

@@ -1,0 +1,80 @@
+"""What is read into the rules' silences, what is assumed from outside them, and what each other answer would do."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from feltmath.errors import FeltmathError
+from feltmath.reports.document import Block, Bullets, Cell, Heading, Table, Text
+from feltmath.reports.figures import percent
+from feltmath.reports.sections import Results, by_wager
+from feltmath.reports.sections.rules import on_the_basis, paytables, remarks
+from feltmath.rules.load import changed
+from feltmath.rules.model import ASSUMPTION, READING, Reading
+from feltmath.wagers.pricer import Pricer
+from feltmath.wagers.tables import ReturnTable
+
+
+class Otherwise(NamedTuple):
+    """One table under the other answer to one question."""
+
+    reading: Reading
+    result: ReturnTable
+    long_run: Fraction | None  # None where that game has no solution
+
+    @property
+    def moves_by(self) -> Fraction | None:
+        return None if self.long_run is None else abs(self.long_run - self.result.long_run)
+
+
+def other_answers(pricer: Pricer, results: Results) -> Iterator[Otherwise]:
+    for wager, own in by_wager(results):
+        for reading in (each for each in wager.readings if each.other):
+            for result in own:
+                try:
+                    other = pricer.under(changed(pricer.game, reading.other))
+                    long_run = other.without_cap_study(other.game.wagers[wager.id], result.paytable).long_run
+                except FeltmathError:
+                    long_run = None
+                yield Otherwise(reading, result, long_run)
+
+
+def readings(results: Results, others: Sequence[Otherwise]) -> Iterator[Block]:
+    yield Text("The rules leave these questions open. Each answer is the way in which they are read here.")
+    yield from _answers(READING, results, others)
+
+
+def assumptions(results: Results, others: Sequence[Otherwise]) -> Iterator[Block]:
+    yield Text("None of this is in the game's rules. The figures hold only as far as it is true.")
+    general = ["The whole deck is shuffled before every round, and every order of the cards is equally likely."]
+    if strategy := next((result.strategy for result in results if result.strategy), None):
+        general.append(f"The player keeps to the {strategy} strategy, which the section on strategy defines.")
+    yield Bullets(general)
+    yield from _answers(ASSUMPTION, results, others)
+
+
+def _answers(basis: str, results: Results, others: Sequence[Otherwise]) -> Iterator[Block]:
+    for wager, own in by_wager(results):
+        answers = [[each.question, each.answer + remarks(each.note)] for each in wager.readings_on(basis)]
+        if answers or on_the_basis(basis, own):
+            yield Heading(wager.name, 3)
+        if answers:
+            yield Table(["Question", basis.capitalize()], answers)
+        yield from paytables(wager, on_the_basis(basis, own))
+    if rows := list(_other_rows([each for each in others if each.reading.note.basis == basis])):
+        yield Heading("What another answer would do", 3)
+        yield Table(["Wager", "Question, and the other answer", "Paytable", "Return here", "Return then"], rows)
+
+
+def _other_rows(others: Sequence[Otherwise]) -> Iterator[list[Cell]]:
+    moving = [(each.reading, each.result.wager.id) for each in others if each.moves_by != 0]
+    said = []
+    for reading, result, long_run in others:
+        is_new = (question := (reading, result.wager.id)) not in said
+        said.append(question)
+        words = [result.wager.name, f"{reading.question} {reading.other_answer}"] if is_new else ["", ""]
+        if question in moving:
+            then: Cell = "no solution" if long_run is None else percent(long_run)
+            yield [*words, result.paytable, percent(result.long_run), then]
+        elif is_new:
+            yield [*words, "all", "", "the same"]

@@ -1,0 +1,135 @@
+"""The return tables. On a page a wager's paytables stand side by side. In a workbook each has a tab of formulas."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from feltmath.reports.document import Block, ByMedium, Cell, Chart, Heading, Series, Table, Text
+from feltmath.reports.figures import amount, decimal, true_odds, whole
+from feltmath.reports.long_run import long_run_table
+from feltmath.reports.return_table import TRUE_ODDS, basis, cap_blocks, measures, outcomes_table
+from feltmath.reports.sections import Results, a_page_wide, by_wager, paytable_titles, title
+from feltmath.rules.bets import Odds
+from feltmath.rules.model import Wager
+from feltmath.wagers.tables import ReturnTable, Row
+
+LONGEST_TAB = 31
+MOST_BARS = 12
+
+
+def return_tables(results: Results) -> Iterator[Block]:
+    for wager, own in by_wager(results):
+        yield ByMedium(list(_on_pages(wager, own)), [block for result in own for block in _in_a_workbook(result)])
+
+
+def _tab(result: ReturnTable, ending: str = "") -> str:
+    suffix = f" {result.paytable}"[:8] + ending
+    return result.wager.id[: LONGEST_TAB - len(suffix)] + suffix
+
+
+def _in_a_workbook(result: ReturnTable) -> Iterator[Block]:
+    if result.progressive:
+        yield Heading(f"{title(result)}: the long run", 2, tab=_tab(result, " long run"))
+        yield Text(
+            "A mean award rests on the seeds, the increments and the other prizes: it does not follow them here.",
+            "note",
+        )
+        yield from long_run_table(result, result.progressive)
+    yield Heading(title(result), 2, tab=_tab(result))
+    yield basis(result)
+    if result.wager.streets:
+        held = f"These counts hold for the {result.strategy} strategy under these pays. A changed pay can change"
+        yield Text(f"{held} the best play, and so the counts: run feltmath again for that.", "note")
+    yield Text("Change a net pay and the formulas follow. Text and exact fractions do not.", "note")
+    yield outcomes_table(result, with_true_odds=True)
+    yield Table([], list(measures(result, repeats=False)))
+    yield _exact_values([result])
+    yield from cap_blocks(result)
+
+
+def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
+    yield Heading(wager.name, 2)
+    if wager.jackpot:
+        for result in results:
+            yield from _progressive(result)
+        return
+    yield basis(results[0])
+    alike: dict[object, list[ReturnTable]] = {}
+    for result in results:
+        alike.setdefault(tuple((row.outcome, row.count) for row in result.rows), []).append(result)
+    for some in (some for group in alike.values() for some in a_page_wide(group)):
+        yield from _side_by_side(some) if some[1:] else _by_itself(some[0])
+    for some in a_page_wide(results):
+        yield _measures(some)
+    yield _exact_values(results)
+    for result in results:
+        yield from cap_blocks(result, f"Payout cap, paytable {result.paytable}")
+    if wager.streets:
+        yield _chart(results[0])
+
+
+def _progressive(result: ReturnTable) -> Iterator[Block]:
+    assert result.progressive
+    yield Heading(f"{title(result)}: the long run", 3)
+    yield from long_run_table(result, result.progressive)
+    heading, table = _by_itself(result)
+    yield from (heading, basis(result), table, _measures([result]), _exact_values([result]))
+
+
+def _pay(wager: Wager, row: Row) -> Cell:
+    """One bet's pay can be given as odds. The net result of several is only a number."""
+    is_odds = not wager.streets and not wager.jackpot and row.net > 0 and row.net.denominator <= 10
+    return amount(row.net).reading(Odds(row.net).words()) if is_odds else amount(row.net)
+
+
+def _frequency(row: Row) -> list[Cell]:
+    return [whole(row.count), decimal(row.probability, 10), true_odds(row.probability)]
+
+
+def _by_itself(result: ReturnTable) -> Iterator[Block]:
+    rows = [
+        [row.outcome, *_frequency(row), _pay(result.wager, row), decimal(row.contribution, 8)] for row in result.rows
+    ]
+    rows.append(["Total", whole(result.total), decimal(1, 10), "", "", decimal(result.expected_value, 8)])
+    yield Heading(title(result), 3)
+    yield Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, "Net pay", "Contribution"], rows, has_total=True)
+
+
+def _side_by_side(results: Results) -> Iterator[Block]:
+    """For paytables under which the counts are the same."""
+    wager, by_outcome = results[0].wager, list(zip(*(result.rows for result in results), strict=True))
+    pays = [[rows[0].outcome, *_frequency(rows[0]), *(_pay(wager, row) for row in rows)] for rows in by_outcome]
+    pays.append(["Total", whole(results[0].total), decimal(1, 10), *[""] * (1 + len(results))])
+    yield Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, *paytable_titles(results)], pays, has_total=True)
+    parts: list[list[Cell]] = [
+        [rows[0].outcome, *(decimal(row.contribution, 8) for row in rows)] for rows in by_outcome
+    ]
+    parts.append(["Total", *(decimal(result.expected_value, 8) for result in results)])
+    yield Table(["Contribution of", *paytable_titles(results)], parts, has_total=True)
+
+
+def _measures(results: Results) -> Table:
+    figures: dict[Cell, dict[str, Cell]] = {}
+    for result in results:
+        for label, figure in measures(result, repeats=False):
+            figures.setdefault(label, {})[result.paytable] = figure
+    rows = [[label, *(own.get(result.paytable, "none") for result in results)] for label, own in figures.items()]
+    at = ", at those levels" if results[0].progressive else ""
+    return Table([f"Measure{at}", *paytable_titles(results)], rows)
+
+
+def _exact_values(results: Results) -> Text:
+    opening = f"Exact expected value per {results[0].wager.unit}"
+    if not results[1:]:
+        return Text(f"{opening}: {results[0].expected_value}")
+    values = "; ".join(f"{result.expected_value} under paytable {result.paytable}" for result in results)
+    return Text(f"{opening}: {values}.")
+
+
+def _chart(result: ReturnTable) -> Chart:
+    largest = sorted(result.rows, key=lambda row: -abs(row.contribution))[:MOST_BARS]
+    parts = {row.outcome: row.contribution for row in result.rows if row in largest}
+    if rest := [row.contribution for row in result.rows if row not in largest]:
+        parts["all the rest"] = sum(rest, Fraction())
+    measure = f"Contribution per {result.wager.unit}"
+    series = (Series(measure, tuple(map(float, parts.values()))),)
+    return Chart(f"Where the return comes from: {title(result)}", "bars", "Outcome", measure, tuple(parts), series)

@@ -1,0 +1,71 @@
+"""What the game's rules state. Whatever rests on a reading or an assumption is left to those sections."""
+
+from collections.abc import Collection, Iterator
+
+from feltmath.reports.document import Block, Bullets, Cell, Heading, Table, Text
+from feltmath.reports.prose import deal_sentence, rule_sentences
+from feltmath.reports.sections import Results, a_page_wide, by_wager, paytable_titles
+from feltmath.rules.bets import LOSES, Award
+from feltmath.rules.model import RULE, Game, Note, Wager
+from feltmath.rules.phrases import HandRange
+from feltmath.rules.rankings import DEFAULT
+from feltmath.rules.schedules import PAYTABLE, Schedule, in_order, ranges_of
+
+
+def rules(game: Game, results: Results) -> Iterator[Block]:
+    yield Text(f"This section holds only what the game's rules state. {deal_sentence(game)}")
+    for wager, own in by_wager(results):
+        yield Heading(wager.name, 2)
+        settled = [each for each in wager.readings if each.note.basis == RULE and remarks(each.note)]
+        answers = [f"{each.question} {each.answer}{remarks(each.note)}" for each in settled]
+        yield Text(f"This wager is {'optional' if wager.is_optional else 'required'}.{remarks(wager.note)}")
+        yield Bullets([*rule_sentences(game, wager), *answers])
+        unstated = [] if wager.is_stated("lowest_win") else [wager.hand.ranking.categories[0].name]
+        yield from paytables(wager, on_the_basis(RULE, own), unstated)
+
+
+def remarks(note: Note) -> str:
+    """To follow a sentence."""
+    sentences = [note.text, note.source and f"Source: {note.source}"]
+    return "".join(f" {each}" if each[-1] in ".!?" else f" {each}." for each in sentences if each)
+
+
+def on_the_basis(basis: str, results: Results) -> Results:
+    return [result for result in results if result.wager.note_on(result.paytable).basis == basis]
+
+
+def paytables(wager: Wager, results: Results, left_out: Collection[str] = ()) -> Iterator[Block]:
+    for some in a_page_wide(results):
+        rows = _pays(wager, [wager.paytables[result.paytable] for result in some])
+        yield Table(["Hand", *paytable_titles(some)], [row for row in rows if row[0] not in left_out])
+    by_remarks: dict[str, list[str]] = {}
+    for result in results:
+        by_remarks.setdefault(remarks(wager.note_on(result.paytable)), []).append(result.paytable)
+    for text, names in by_remarks.items():
+        if text:
+            yield Text(f"Paytable{'s' if names[1:] else ''} {', '.join(names)}:{text}", "note")
+
+
+def _pays(wager: Wager, tables: list[Schedule[Award]]) -> Iterator[list[Cell]]:
+    phrases = in_order({row for table in tables for row in table.rows.phrases})
+    otherwise, ranking = wager.without_a_row(PAYTABLE), wager.hand.ranking
+
+    def listed(table: Schedule[Award], row: str) -> str:
+        return table.values[row].words(wager.for_one) if row in table.values else "no row"
+
+    def paid(hands: HandRange, suit: str | None = None) -> list[str]:
+        awards = (table.values.get(table.rows.sure_row(hands, suit) or DEFAULT, otherwise) for table in tables)
+        return [award.words(wager.for_one) for award in awards]
+
+    if otherwise == LOSES:
+        own_order = [row for table in tables for row in table.rows.by_pay]
+        for row in dict.fromkeys([*own_order, *(row.name for row in phrases)]):
+            yield [row, *(listed(table, row) for table in tables)]
+        return
+    # A hand with no row is paid too, so every hand is shown.
+    ranges = ranges_of(ranking, wager.hand.cards, [table.rows for table in tables])
+    for hands in reversed(ranges) if phrases else [ranges[0]._replace(name="any win")]:
+        for suit in dict.fromkeys(row.suit for row in phrases if row.suit):
+            if ranking.category(hands.category).suited and paid(hands, suit) != paid(hands):
+                yield [f"{hands.name} in {suit}", *paid(hands, suit)]
+        yield [hands.name, *paid(hands)]

@@ -1,0 +1,72 @@
+"""Says in words how a strategy plays."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from feltmath.rules.amounts import in_a_list, spell
+from feltmath.rules.cards import face_name
+from feltmath.rules.model import Wager
+from feltmath.rules.strategies import LARGEST, SMALLEST, Faces, PlayRule
+from feltmath.wagers.decisions import Strategy
+from feltmath.wagers.optimal import Optimal
+from feltmath.wagers.situations import ByFunction
+from feltmath.wagers.strategies import ByRules
+
+PLACES = ("highest", "second-highest", "third-highest", "fourth-highest", "fifth-highest", "sixth-highest", "lowest")
+
+
+def strategy_in_words(strategy: Strategy, wager: Wager) -> str:
+    if isinstance(strategy, Optimal):
+        return "Take the action of greatest exact value for the cards seen."
+    if isinstance(strategy, ByFunction):
+        return "Do as the Python function of that name answers."
+    if not isinstance(strategy, ByRules):
+        return "Play as the charts above say."
+    if strategy.lines == (PlayRule(),):
+        return f"Make the largest bet with every hand{', on every street' if wager.streets[1:] else ''}."
+    declines = in_a_list(list(dict.fromkeys(street.decline.name for street in wager.streets)), "or")
+    first = "The first of these that fits decides. " if len({line.action for line in strategy.lines}) > 1 else ""
+    return f"{first}{' '.join(_line_in_words(line, wager) for line in strategy.lines)} Otherwise {declines}."
+
+
+def _line_in_words(line: PlayRule, wager: Wager) -> str:
+    if isinstance(line.action, Fraction):
+        action = f"bet {spell(line.action)}x"
+    else:
+        action = {LARGEST: "make the largest bet", SMALLEST: "make the smallest bet"}.get(line.action, line.action)
+    street = f" for the {wager.streets[line.street - 1].name}" if line.street else ""
+    conditions = list(_conditions(line))
+    return f"{action.capitalize()}{street} {f'if {in_a_list(conditions)}' if conditions else 'with any hand'}."
+
+
+def _ranks(faces: Faces) -> str:
+    names = [face_name(face) for face in sorted(faces)]
+    is_a_run = len(faces) > 2 and len(faces) == max(faces) - min(faces) + 1
+    return f"{names[0]} to {names[-1]}" if is_a_run else in_a_list(names, "or")
+
+
+def _conditions(line: PlayRule) -> Iterator[str]:
+    if line.staked_at_least:
+        yield f"at least {spell(line.staked_at_least)} is staked"
+    if line.at_least:
+        yield f"the hand is {line.at_least} or better"
+    if line.below:
+        yield f"the hand is weaker than {line.below}"
+    if line.holds_any:
+        yield f"a card that plays is {_ranks(line.holds_any)}"
+    for faces, cards in line.holds:
+        yield f"at least {cards} of the cards {'are' if cards > 1 else 'is'} {_ranks(faces)}"
+    if line.suited is not None:
+        yield f"the cards are {'all' if line.suited else 'not all'} of one suit"
+    if line.straights:
+        yield f"at least {line.straights} straight{'s' if line.straights > 1 else ''} can still be made"
+    if line.upcard:
+        yield f"the upcard is {_ranks(line.upcard)}"
+    if line.upcard_matches is not None:
+        yield f"the hand {'holds' if line.upcard_matches else 'does not hold'} the upcard's rank"
+    if line.upcard_below_card:
+        yield f"the upcard is below the hand's {PLACES[line.upcard_below_card - 1]} card"
+    if line.improves is not None:
+        yield f"the hand is {'of' if line.improves else 'not of'} a higher category than the board alone"
+    if line.outs_at_most is not None:
+        yield f"at most {line.outs_at_most} single cards beat the hand with the board"

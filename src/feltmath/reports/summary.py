@@ -1,0 +1,65 @@
+"""The headline figures of every table, with what a reader must know about each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from feltmath.reports.document import Block, Cell, Table, Text
+from feltmath.reports.figures import decimal, percent, within
+from feltmath.reports.return_table import assumption_notes, name_of, tag_of
+from feltmath.rules.amounts import money
+from feltmath.rules.model import Wager
+from feltmath.wagers.tables import ReturnTable
+
+RISK_NOTE = "Element of risk is the house edge per unit of all money wagered."  # every report has it
+COLUMNS = ["Wager", "Paytable", "Return", "House edge", "Element of risk", "Hit rate", "Std. dev.", "Top award 1 in"]
+
+
+class Style(NamedTuple):
+    label: Callable[[Wager], str]  # in the table
+    name: Callable[[Wager], str]  # in a sentence
+    is_complete: bool  # whether it gives a figure that only repeats another, and the assumptions that follow it anyway
+
+
+TERMINAL = Style(lambda wager: wager.id, name_of, is_complete=True)
+SHEET = Style(lambda wager: wager.name, lambda wager: wager.name, is_complete=False)
+
+
+def summary(results: Sequence[ReturnTable], style: Style) -> Iterator[Block]:
+    yield Table(COLUMNS, [_row(result, style) for result in results])
+    is_one_of_several = any(street.is_staked_early for result in results for street in result.wager.streets)
+    initial = "the one bet that cannot be taken back" if is_one_of_several else "the ante"
+    note = f"Return and house edge are per unit of the initial wager ({initial}). {RISK_NOTE}"
+    if any(result.progressive for result in results):
+        note += " A progressive's return is its long-run return, and its deviation is with the meters at their means."
+    yield Text(note, "note")
+    for result in results:
+        title = f"{style.name(result.wager)}, paytable {result.paytable}"
+        notes = [*(assumption_notes(result) if style.is_complete else ()), *_limits(result)]
+        yield from (Text(f"{title}: {each}", "note") for each in notes)
+        yield from (Text(f"Warning: {title}. {warning}", "warning") for warning in result.warnings)
+
+
+def _row(result: ReturnTable, style: Style) -> list[Cell]:
+    back, tag, typical = result.long_run, tag_of(result), tag_of(result.typical)
+    element_of_risk: Cell = ""
+    if result.actions or style.is_complete:
+        element_of_risk = percent((1 - back) / result.average_wager).named(formula=f"{{{tag}.risk}}")
+    return [
+        style.label(result.wager),
+        result.paytable,
+        percent(back).named(formula=f"{{{typical}.return}}"),
+        percent(1 - back).named(formula=f"1-{{{typical}.return}}"),
+        element_of_risk,
+        percent(result.hit_rate, 3).named(formula=f"{{{tag}.hit}}"),
+        decimal(result.typical.standard_deviation, 4).named(formula=f"{{{typical}.deviation}}"),
+        decimal(result.top_award_odds, 0) if result.typical.top_award > 0 else "no win",
+    ]
+
+
+def _limits(result: ReturnTable) -> Iterator[str]:
+    if result.cap and result.cap.stake is None and result.cap.bites_above:
+        yield f"the figures hold for stakes up to {money(result.cap.bites_above)}, where the cap bites."
+    if result.progressive and result.progressive.error:
+        yield f"its long-run return was solved numerically, {within(result.progressive.error)}."
+    if result.wager.jackpot and len(result.wager.jackpot.stakes) > 1:
+        yield f"these figures are for the {money(result.wager.jackpot.stake)} stake alone."
