@@ -48,6 +48,10 @@ COMMANDS = {
     "simulate top-flush --rounds 10000000 --threads 1": (10.0, None),
     "simulate caribbean-stud --rounds 10000000 --threads 1": (10.0, None),
     "simulate top-flush --wager main --rounds 2000000 --log rounds.csv --threads 1": (20.0, None),
+    # For risk, the target is 5 beyond what `analyze` takes, which is about 2.
+    "risk top-flush --rounds 1000000000 --bankroll 25000000 --threads 1": (7.0, None),
+    "risk top-flush --wager progressive --rounds 1000000000 --bankroll 161200000 --threads 1": (7.0, None),
+    "risk caribbean-stud --wager progressive --rounds 100000000 --threads 1": (7.0, None),
     "deals ultimate-texas-holdem --out deals.jsonl": (40.0, None),
 }
 # This target is a rate, so its yardsticks differ from one machine to another.

@@ -93,7 +93,8 @@ def test_verify_reads_our_own_report(cli, saved, game):
 )
 def test_verify_finds_a_prize_that_is_misstated(cli, saved, right, wrong):
     report = cli("analyze", "caribbean-stud-envy", "--wager", "progressive", "--format", "csv").out
-    (difference,) = feltmath.verify("caribbean-stud-envy", saved(report.replace(right, wrong), "ours.csv")).differences
+    report = report.replace(right, wrong, 1)
+    (difference,) = feltmath.verify("caribbean-stud-envy", saved(report, "ours.csv")).differences
     assert "does not describe the prize" in difference
 
 

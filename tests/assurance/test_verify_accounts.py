@@ -142,8 +142,8 @@ def test_what_analyze_writes_verifies_until_a_number_is_changed(cli, saved, seed
     assert [line for line, wrong in Random(seed).sample(cases, 12) if not status(game, saved(wrong, name))] == []
 
 
-def with_one_figure_changed(document, draw):
-    tables = [block for block in document.blocks if isinstance(block, Table)]
+def with_one_figure_changed(document, form, draw):
+    tables = [block for block in document.in_one_medium(form == "xlsx").blocks if isinstance(block, Table)]
     spots = [
         (row, n) for table in tables for row in table.rows for n, cell in enumerate(row) if isinstance(cell, Figure)
     ]
@@ -170,7 +170,7 @@ def test_what_sheet_writes_verifies_until_a_figure_is_changed(saved, seed, form)
     document = sheets.sheet_document(pricer_for(game, 1, False, **options), details, "letter", "quick").document
     assert status(game, saved(render(document, form), f"sheet.{form}")) == 0
     for draw in map(Random, range(2)):
-        row, column, right = with_one_figure_changed(document, draw)
+        row, column, right = with_one_figure_changed(document, form, draw)
         assert status(game, saved(render(document, form), f"sheet.{form}")) == 1
         row[column] = right
 

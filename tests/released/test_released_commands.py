@@ -704,11 +704,11 @@ def test_audit(record, full):
     [
         (
             "--wager main --strategy K-high",
-            pytest.approx([0.9055, 0.9501446667046524, 0.7899837557, 1.0194068706], rel=1e-9),
+            pytest.approx([0.9055, 0.9501446667046524, 0.8141446667, 0.9956446667], rel=1e-9),
         ),
         (
             f"--wager pair-plus --paytable 1 {CAPPED}",
-            pytest.approx([0.8835, 0.9098642533936652, 0.7169928557, 1.0322930968], rel=1e-9),
+            pytest.approx([0.8835, 0.9098642533936652, 0.7543642534, 1.0033642534], rel=1e-9),
         ),
     ],
 )
@@ -736,9 +736,7 @@ def test_monitor(record, saved):
     assert pick(given, "observed_return exact_return") == pytest.approx(
         {"observed_return": 0.97393, "exact_return": 0.9768325791855204}, rel=1e-9
     )
-    assert pick(given["band"], "low high") == pytest.approx(
-        {"low": 0.9562020998471614, "high": 0.9974630585238793}, rel=1e-9
-    )
+    assert pick(given["band"], "low high") == pytest.approx({"low": 0.95637, "high": 0.99763}, rel=1e-9)
     assert rows(given["outcomes"], "outcome observed fits") == [
         ("straight flush", "203", True),
         ("three of a kind", "251", True),

@@ -7,7 +7,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from fractions import Fraction
 
 import openpyxl
 import pypdfium2
@@ -49,8 +48,11 @@ def test_every_figure_reads_back_from_the_pdf_and_the_page(written, suffix, read
         assert str(result.expected_value) in text
         assert f"{rounded(100 * result.element_of_risk, 4)}%" in text
         for row in result.rows:
-            figures = rounded(row.probability, 10), rounded(1 / row.probability, 2, True), rounded(row.contribution, 8)
-            assert f"{int(row.net):,} {row.count:,} {' '.join(figures)}" in text
+            against = rounded(1 / row.probability - 1, 2 if row.probability < 0.5 else 4, grouped=True)
+            assert re.search(
+                rf"{row.count:,} {rounded(row.probability, 10)} {against} to 1( \S+){{0,15}}? {int(row.net):,} ", text
+            )
+            assert rounded(row.contribution, 8) in text
 
 
 def test_nothing_runs_off_a_page_and_pages_are_numbered(written):
@@ -121,7 +123,7 @@ def test_libreoffice_recalculates_the_same_figures_and_follows_a_changed_pay(tmp
     for tab, cell in numbers:
         assert before[tab][cell.coordinate].value == pytest.approx(cell.value, rel=1e-11, abs=1e-14)
     changed = only(variant("top-flush", **{"top-flush-bonus__paytables__1__5-card flush": 12}), "top-flush-bonus")
-    summary = next(row for row in after["Summary"].iter_rows(values_only=True) if row[:2] == ("top-flush-bonus", "1"))
+    summary = next(row for row in after["Summary"].iter_rows(values_only=True) if row[:2] == ("Top Flush Bonus", "1"))
     assert (summary[2], summary[6]) == pytest.approx((float(changed.return_to_player), changed.standard_deviation))
     assert feltmath.verify("top-flush", tmp_path / "out/before.xlsx").differences == []
     assert not feltmath.verify("top-flush", tmp_path / "out/after.xlsx").holds
@@ -159,7 +161,7 @@ def test_a_hostile_name_stays_text_everywhere(cli, tmp_path):
 def test_a_variants_rules_and_readings_read_true(tmp_path):
     game = variant("high-card-flush", main__dealer_qualifies="3-card J-high", main__max_payout=900, main__min_play=0.5)
     text = page_text(feltmath.sheet(game, tmp_path)[2])
-    assert "qualifies with 3-card J-high or better" in text
+    assert "qualifies with a 3-card J-high flush or better" in text
     assert "6-card flush or a 7-card flush, the Play wager is from 0.5 to 3 times the ante" in text
     assert "more than $900" in text
     assert "it is high only. 1 86.9136% 79.4918%" in text
@@ -172,12 +174,75 @@ def test_the_rules_give_each_hands_own_pay_and_bonus(tmp_path):
     assert "straight flush 1 to 1, three of a kind 4 to 1 and straight 1 to 1" in text
 
 
-def test_bands_are_marked_unsafe_while_the_top_award_is_rare(tmp_path):
-    result = only("top-flush", "straight-flush-jackpot")
-    text = page_text(feltmath.sheet("top-flush", tmp_path, wager=result.wager, paytable=1)[2])
-    for rounds, mark in ((10**7, "unsafe"), (10**8, "safe")):
-        high = result.return_to_player + Fraction(2.5758293035 * result.standard_deviation / rounds**0.5)
-        assert f"{rounded(100 * high, 2)}% {mark}" in text
+def section(text, start, end):
+    """The first mention of each is in the contents."""
+    body = text[text.index("Summary Wager Paytable") :]
+    return body[body.index(start) : body.index(end, body.index(start))]
+
+
+@pytest.fixture(scope="module")
+def caribbean(tmp_path_factory):
+    paths = feltmath.sheet("caribbean-stud", tmp_path_factory.mktemp("sheet"))
+    return page_text(paths[2]), openpyxl.load_workbook(paths[1]), openpyxl.load_workbook(paths[1], data_only=True)
+
+
+def test_rules_readings_and_assumptions_stand_apart(caribbean):
+    text = caribbean[0]
+    rules = section(text, "Rules This section", "Readings The rules")
+    readings = section(text, "Readings The rules", "Assumptions None")
+    assumptions = section(text, "Assumptions None", "Example rounds")
+    for assumed in ("Paytable 2", "999 to 1", "funds the fixed", "Up to 7", "$10,000", "70%", "shuffled"):
+        assert (assumed in rules, assumed in assumptions) == (False, True)
+    assert ("fold" in rules[rules.index("Progressive jackpot") :], "Only after a fold" in readings) == (False, True)
+    assert ("misdeal" in rules, "misdeal" in readings, "This wager is optional" in rules) == (True, False, True)
+    assert "from 71.54% to 107.78%" in section(text, "Summary", "Rules This section")
+
+
+def test_a_progressives_table_adds_up_to_its_headline(caribbean):
+    text, live, stored = caribbean
+    rows = {row[0]: row for row in stored["progressive 1 long run"].iter_rows(values_only=True)}
+    parts = [rows[row.outcome][6] for row in only("caribbean-stud", "progressive").rows]
+    assert sum(parts) == pytest.approx(rows["Long-run return"][6]) == 232409 / 324870
+    summary = next(row for row in live["Summary"].iter_rows(values_only=True) if row[0] == "Progressive jackpot")
+    assert [summary[n].startswith("='progressive 1 long run'!") for n in (2, 6)] == [True, True]
+    assert "Progressive jackpot 1 71.5391% 28.4609% 0.366% 156.6108" in text
+
+
+def test_every_priced_strategy_is_defined_and_every_wager_has_an_example(caribbean):
+    text = caribbean[0]
+    assert "any-pair: Make the largest bet if the hand is a pair or better. Otherwise fold." in text
+    assert all(f" {name}: " in text for name in ("optimal", "three-rules", "A-K-J-8-3", "any-ace-king", "always-play"))
+    assert "Ante $10 wins 1 to 1 $10 Play wager $20 wins 2 to 1 $40 Total $50" in text
+    assert "flush. Bet Stake Settlement Net win Wager $1 wins $50, and the stake is not returned $49" in text
+
+
+@pytest.mark.parametrize(("suffix", "read"), [("pdf", pdf_text), ("html", page_text)])
+def test_no_program_text(written, suffix, read):
+    analysis, paths = written
+    text = re.sub(r"feltmath sheet \S+|^.*?CERTIFICATION|^.*Certification math sheet", "", read(paths[suffix]))
+    ids = [name for name in analysis.game.wagers if "-" in name and name != "three-card-bonus"]
+    assert not re.search("|".join([r"[a-z]_[a-z\d]|\*|Max\(|\(main\)|-0\.0*%|unsafe", *ids]), text)
+
+
+def test_real_bands_and_small_shares(tmp_path):
+    text = page_text(feltmath.sheet("top-flush", tmp_path, wager=["main", "straight-flush-jackpot"], paytable=1)[2])
+    assert "1 1,000 61.00% 115.70% 57.30% 124.40%" in text
+    assert "T-6-2 F 0.047%" in text
+    assert feltmath.verify("top-flush", tmp_path / "top-flush.pdf").holds
+
+
+@pytest.mark.slow
+def test_a_sheet_neither_heeds_nor_changes_the_callers_matplotlib(tmp_path):
+    script = """
+import os, sys, warnings, feltmath, matplotlib
+from concurrent.futures import ThreadPoolExecutor
+os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+feltmath.sheet("three-card-poker", sys.argv[1], wager="pair-plus")
+before = dict(matplotlib.rcParams.copy()), list(warnings.filters)
+with ThreadPoolExecutor() as pool:
+    list(pool.map(lambda n: feltmath.sheet("three-card-poker", sys.argv[1] + str(n), paytable=n), [1, 2]))
+assert before == (dict(matplotlib.rcParams.copy()), list(warnings.filters))"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "out"], check=True, env=os.environ | {"MPLBACKEND": "agg"})
 
 
 def test_a_failed_run_leaves_earlier_files_whole(cli, tmp_path):

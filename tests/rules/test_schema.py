@@ -58,7 +58,7 @@ def test_it_has_the_loaders_keys_and_no_others(monkeypatch, saved):
 
     def noting(section, names, *rest):
         names = list(names)
-        allowed.update([] if rest in [("paytable",), ("reading",)] else names)
+        allowed.update([] if rest in [("paytable",), ("reading",)] else [*names, *section.also_allowed])
         allow(section, names, *rest)
 
     monkeypatch.setattr(Section, "allow", noting)

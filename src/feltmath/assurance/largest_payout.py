@@ -1,10 +1,10 @@
 """The most that one player can win in one round, over several wagers at once.
 
-No deal pays more than the sum of each wager's best. A search looks for a deal that pays that much. It starts from the
-settlement test's rare deals, and changes one card at a time. If it falls short, both figures are given.
+No deal pays more than the sum of each wager's best. A search looks for a deal that pays that much. It starts from
+rare deals, and changes one card at a time. If it falls short, both figures are given.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -18,7 +18,8 @@ from feltmath.assurance.settlement.hand_lists import CardRows, bits_by_pile
 from feltmath.assurance.settlement.landmarks import card_deals
 from feltmath.assurance.umpire import BettingLimits, Umpire, ways_to_bet
 from feltmath.rules.bets import History
-from feltmath.rules.cards import DECK, card_name
+from feltmath.rules.cards import DECK, SUITS, card_name
+from feltmath.rules.deal import DEALER
 from feltmath.rules.model import Wager
 from feltmath.wagers.pricer import Pricer
 
@@ -82,9 +83,7 @@ def largest_payout(pricer: Pricer, stakes: Sequence[Stake]) -> LargestPayout:
     at_most = sum(map(table.at_most, range(len(stakes))), Fraction())
     total = cache(lambda *case: sum(table.best_betting(*case)[0]))
     deals = np.zeros((0, sum(pile.cards for pile in pricer.game.piles)), np.intp)
-    # The wager with the largest win is the likeliest to have the deal.
-    for place in sorted(range(len(stakes)), key=table.at_most, reverse=True):
-        tried = card_deals(pricer, stakes[place].wager, stakes[place].paytable, 0, seed=1)
+    for tried in _starting_points(pricer, table, random):
         for _ in range(CHANGES):
             tried = random.permutation(np.concatenate([deals, tried]))
             cases, places = np.unique(table.cases(tried), axis=0, return_inverse=True)
@@ -94,6 +93,20 @@ def largest_payout(pricer: Pricer, stakes: Sequence[Stake]) -> LargestPayout:
                 return _payout(table, deals[0], at_most)
             tried = _with_one_card_changed(deals)
     return _payout(table, deals[0], at_most)
+
+
+def _starting_points(pricer: Pricer, table: _Table, random: np.random.Generator) -> Iterator[CardRows]:
+    """First the best cards of one suit, which is quick and mostly enough. Then each wager's rare deals."""
+    is_the_players = np.array([pile.holder != DEALER for pile in pricer.game.piles for _ in range(pile.cards)])
+    deals = np.zeros((DEALS_KEPT, len(is_the_players)), np.intp)
+    for number, deal in enumerate(deals):
+        suit = number % len(SUITS)
+        held = np.arange(suit, DECK, len(SUITS))[::-1][: is_the_players.sum()]
+        deal[is_the_players] = held
+        deal[~is_the_players] = random.permutation(np.setdiff1d(range(DECK), held))[: (~is_the_players).sum()]
+    yield deals
+    for place in sorted(range(len(table.stakes)), key=table.at_most, reverse=True):
+        yield card_deals(pricer, table.stakes[place].wager, table.stakes[place].paytable, 0, seed=1)
 
 
 def _with_one_card_changed(deals: CardRows) -> CardRows:

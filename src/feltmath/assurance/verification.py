@@ -96,7 +96,7 @@ class _Review:
                 self.passed_over.append(source)
                 self.skipped.append(f"the table at {first.place}, which is for another wager or paytable")
                 self._enter_whole(source, None)
-            elif self.reprint.same.issuperset(source.table.entries) and "Net pay" not in source.table.header:
+            elif self.reprint.same.issuperset(source.table.entries) and not _is_our_return_table(source):
                 continue
             else:
                 try:
@@ -213,6 +213,12 @@ class _Review:
             listed = "".join(f"\n- {text}" for text in [*questions[:MOST_QUESTIONS], *more])
             raise FileError(f"{self.path}: no difference was found, but not everything could be checked:{listed}")
         return verdict
+
+
+def _is_our_return_table(source: Source) -> bool:
+    """Of one paytable, or of several side by side. Only those are worth a comparison of their own."""
+    header = source.table.header
+    return "Net pay" in header or ("Combinations" in header and any(each.startswith("Paytable") for each in header))
 
 
 def verify_json(pricer: Pricer, path: Path) -> Verification:

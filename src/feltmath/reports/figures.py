@@ -76,7 +76,7 @@ def true_odds(chance: Fraction, formula: str | None = None) -> Cell:
     """The pay at which a bet on this outcome alone would be fair."""
     if not chance:
         return "never"
-    against = decimal(1 / chance - 1, 2)
+    against = decimal(1 / chance - 1, 2 if chance <= Fraction(1, 2) else 4)
     return Figure(f"{against.text} to 1", against.value, f'{against.pattern}" to 1"', formula=formula)
 
 

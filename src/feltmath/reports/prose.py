@@ -3,6 +3,7 @@
 A sentence is left out where the rules do not settle its topic. The readings and the assumptions then give it.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
@@ -13,6 +14,7 @@ from feltmath.rules.conditions import TIE, WIN, Always, Folded, Versus
 from feltmath.rules.deal import BOARD, DEALER, PLAYER
 from feltmath.rules.model import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.rules.schedules import PAYTABLE, ranges_of
+from feltmath.rules.thresholds import Threshold
 
 
 def _cards(count: int, what: str = "card") -> str:
@@ -32,11 +34,18 @@ def deal_sentence(game: Game) -> str:
 
 def deal_in_words(cards: Mapping[str, Sequence[str]], history: History) -> str:
     """`cards` are by their holder."""
-    openings = {PLAYER: "The player is dealt", DEALER: "The dealer has", BOARD: "The board is"}
+    openings = {PLAYER: "The player is dealt", BOARD: "The board is", DEALER: "The dealer has"}
     sentences = [f"{opening} {' '.join(cards[holder])}." for holder, opening in openings.items() if holder in cards]
     if history:
-        sentences.append(f"The player's choice: {', then '.join(action.name for action in history)}.")
+        sentences.append(f"The player chose to {', then '.join(action.name for action in history)}.")
     return " ".join(sentences)
+
+
+def hand_in_words(hand: Threshold) -> str:
+    words = str(hand)
+    if re.fullmatch(r"\d-card \S+", words) and hand.faces:
+        words += " flush"
+    return f"a {words}" if re.match(r"\d-card|pair|straight|flush|full|royal", words) else words
 
 
 def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
@@ -50,7 +59,7 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     if wager.streets and hidden:
         yield f"The round ends with {_cards(hidden, 'more board card')}."
     for _, alike in groupby(wager.bets, key=lambda bet: bet.lines):
-        yield _settlement(wager, list(alike))
+        yield from _settlement(wager, list(alike))
     if wager.without_a_row(PAYTABLE) == LOSES:
         yield " ".join(_paytable_sentences(wager))
     elif not wager.is_stated("paid_by_hand"):
@@ -112,7 +121,11 @@ def _hands(wager: Wager) -> Iterator[str]:
         yield f"The dealer shows {_cards(shown)}." if shown else "The dealer's cards are all face down."
     if bar := wager.qualifier:
         is_any_hand = not bar.faces and bar.category == view.ranking.possible(view.cards)[-1]
-        yield "The dealer always qualifies." if is_any_hand else f"The dealer qualifies with {bar} or better."
+        yield (
+            "The dealer always qualifies."
+            if is_any_hand
+            else f"The dealer qualifies with {hand_in_words(bar)} or better."
+        )
 
 
 def _street(wager: Wager, number: int, street: Street) -> Iterator[str]:
@@ -147,7 +160,7 @@ def _limits(wager: Wager, street: Street, role: str) -> Iterator[str]:
             yield sentence(f"With a {row.name}, the", limits.values[row.name])
 
 
-def _settlement(wager: Wager, bets: list[Bet]) -> str:
+def _settlement(wager: Wager, bets: list[Bet]) -> Iterator[str]:
     clauses: list[str] = []
     topics: dict[object, str] = {Versus(TIE): "ties", Folded(): "fold_forfeits"}
     for condition, award in bets[0].lines:
@@ -159,9 +172,10 @@ def _settlement(wager: Wager, bets: list[Bet]) -> str:
         elif wager.is_stated(topics.get(condition, "")):
             clauses.append(f"{when}{_award(wager, bets[0], award)}")
     subject = f"The {bets[0].name}" if len(bets) == 1 else "Each bet that is out"
-    if len(clauses) == 1:
-        return f"{subject}{clauses[0].removeprefix('it')}."
-    return f"{subject} is settled like this: {'; '.join(clauses)}."
+    if len(clauses) == 1 and wager.streets:
+        yield f"{subject}{clauses[0].removeprefix('it')}."
+    elif len(clauses) > 1:  # a side bet that is simply paid by its paytable needs no sentence
+        yield f"{subject} is settled like this: {'; '.join(clauses)}."
 
 
 def _award(wager: Wager, bet: Bet, award: Odds | ByHand) -> str:

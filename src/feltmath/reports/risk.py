@@ -24,35 +24,34 @@ METER_NOTE = (
 
 def risk_document(figures: Figures) -> Document:
     table, band, level = figures.table, figures.band, f"{100 * figures.confidence:g}%"
-    places = 2 if table.progressive else 4
+    places, how = (2, ", simulated") if table.progressive else (4, "")
     rows: list[list[Cell]] = [
-        ["Return, on average", percent(table.long_run), ""],
-        [f"Return, low end of the {level} band", percent(band.low), error_in_points(band.error)],
-        [f"Return, high end of the {level} band", percent(band.high), error_in_points(band.error)],
+        ["Return in the long run", percent(table.long_run), ""],
+        [f"Return, low end of the {level} band{how}", percent(band.low), error_in_points(band.error)],
+        [f"Return, high end of the {level} band{how}", percent(band.high), error_in_points(band.error)],
     ]
     chances = {"Chance that the player is ahead at the end": figures.chance_ahead}
     if figures.bankroll and figures.risk_of_ruin:
         bankroll = spell(figures.bankroll, grouped=True)
         chances[f"Risk of ruin, with a bankroll of {bankroll} {table.wager.unit}s"] = figures.risk_of_ruin
-    rows += ([label, percent(each.value, places), error_in_points(each.error)] for label, each in chances.items())
+    rows += ([label + how, percent(each.value, places), error_in_points(each.error)] for label, each in chances.items())
     needed, error = figures.reserve
     rows.append(
         [f"Reserve for the house at {level}, in {table.wager.unit}s", decimal(needed, 1), rounded_up_text(error)]
     )
     strategy = f", with the {table.strategy} strategy" if table.strategy else ""
-    note = (
-        "Ruin is being down by the bankroll or more at any time. With the stated confidence, the house is never down "
-        "by more than the reserve. "
-    )
+    note = "Ruin is being down by the bankroll or more at any time. " if figures.bankroll else ""
+    note += "With the stated confidence, the house is never down by more than the reserve. "
     note += METER_NOTE if table.progressive else "Nothing is simulated: the errors are those of the arithmetic."
     blocks = [
         Text(f"{title_of(table)}{strategy}."),
-        Table(["Figure", "Simulated" if table.progressive else "Value", "Error"], rows),
+        Table(["Figure", "Value", "Error"], rows),
         Text(note, "note"),
         *(Text(capital(each), "note") for each in assumption_notes(table)),
         *_payout(figures.payout),
     ]
-    return Document(f"{figures.game}: the risk over {figures.spread.rounds:,} rounds", blocks)
+    rounds = "one round" if figures.spread.rounds == 1 else f"{figures.spread.rounds:,} rounds"
+    return Document(f"{figures.game}: the risk over {rounds}", blocks)
 
 
 def _payout(payout: LargestPayout) -> Iterator[Block]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from feltmath.reports.prose import hand_in_words
 from feltmath.rules.amounts import in_a_list, spell
 from feltmath.rules.cards import face_name
 from feltmath.rules.model import Wager
@@ -49,9 +50,9 @@ def _conditions(line: PlayRule) -> Iterator[str]:
     if line.staked_at_least:
         yield f"at least {spell(line.staked_at_least)} is staked"
     if line.at_least:
-        yield f"the hand is {line.at_least} or better"
+        yield f"the hand is {hand_in_words(line.at_least)} or better"
     if line.below:
-        yield f"the hand is weaker than {line.below}"
+        yield f"the hand is weaker than {hand_in_words(line.below)}"
     if line.holds_any:
         yield f"a card that plays is {_ranks(line.holds_any)}"
     for faces, cards in line.holds:

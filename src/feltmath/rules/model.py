@@ -45,7 +45,7 @@ class Reading:
     key: str | None = None  # where it is a switch
     other_answer: str | None = None
     other: Mapping[Key, object] = field(default_factory=dict)  # the changes that give the other answer
-    note: Note = Note(READING)
+    note: Note = field(default=Note(READING), compare=False)
 
     def as_a(self, basis: str) -> "Reading":
         """What it is, unless the rule file says otherwise."""
@@ -99,7 +99,7 @@ class Jackpot:
         """In words."""
         words = []
         for key, value in self.assumed:
-            whose = f"meter {key[-2]}'s" if len(self.meters) > 1 and key[-1] != "stake" else "the"
+            whose = "the" if key[-1] == "stake" else f"meter {key[-2]}'s"
             words.append(f"{whose} {key[-1]} is {value if value.endswith('%') else '$' + value}")
         return words
 
@@ -143,9 +143,9 @@ class Wager:
 
     layout: Layout
     readings: tuple[Reading, ...]
-    note: Note = Note()
-    paytable_notes: Mapping[str, Note] = field(default_factory=dict)
-    is_optional: bool = False
+    note: Note = field(default=Note(), compare=False)
+    paytable_notes: Mapping[str, Note] = field(default_factory=dict, compare=False)
+    is_optional: bool = field(default=False, compare=False)
     cautions: tuple[str, ...] = ()  # what was read in a way that its author may not have meant
     sources: Mapping[str, str] = field(compare=False)  # the file or flag that set each key, and under "" the rest
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class MeterSetup:
     ceiling: Fraction | None = None
     carries: bool = False  # whether what passes the ceiling waits for room, or is kept by the house
 
-    @property
+    @cached_property
     def step(self) -> Fraction:
         return sum((chance * event.step for event, chance in self.events), ZERO)
 

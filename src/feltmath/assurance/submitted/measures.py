@@ -97,7 +97,9 @@ def _values(statement: Statement, result: ReturnTable, scale: Fraction, slip: st
     if "ante and blind" in text and "per" in text:
         per = sum((bet.units for bet in result.wager.bets if bet.is_staked_at_once), Fraction())
     nets = [(back - 1) / per for back in _returns(result, text)]
-    tables, returns = (result, result.typical), [1 + net for net in nets]
+    tables, returns = [result, result.typical], [1 + net for net in nets]
+    if result.progressive:  # its awards at the mean levels may be taken as rounded, or not
+        tables.append(result.at(result.progressive.mean_levels))
     deviations = [Fraction(table.standard_deviation) for table in tables]
     return _of_the_meters(result).get(statement.measure or "") or {
         "expected value": nets,

@@ -22,7 +22,7 @@ MEASURES = {
     "expected value": r"player(?: s| has an?)? (?:edge|advantage)",
     "house edge": r"element of risk|edge|advantage|hold(?! em)|(?:expected|average) loss",
     "either": r"expected (?:value|return)|ev|expectation",
-    "return": r"rtp|payback|return to player|payout percentage|returns?(?! tables?\b)",
+    "return": r"rtp|payback|return to player|payout percentage|returns?(?! tables?\b| then\b)",
     "standard deviation": r"standard deviation|std? ?dev(?:iation)?|sd",
     "volatility index": r"volatility ind(?:ex|ices)",
     "variance": r"variance",

@@ -102,13 +102,18 @@ def _story(result: ReturnTable, example: Example) -> Iterator[str]:
     wager, played = result.wager, example.played
     yield deal_in_words(_names(example.cards, wager.piles), example.history if wager.streets else ())
     if wager.rival and played.showdown:
-        outcome = {WIN: "The player's is the better", TIE: "They are equal", LOSE: "The dealer's is the better"}
+        outcome = {
+            WIN: "The player's hand is the better",
+            TIE: "The hands are equal",
+            LOSE: "The dealer's hand is the better",
+        }
         qualifies = "qualifies" if played.showdown.dealer_qualifies else "does not qualify"
         yield f"The player's hand: {example.hand}."
         yield f"The dealer's: {_category(wager.rival, example.cards)}, which {qualifies}."
         yield f"{outcome[str(played.showdown.result)]}."
     else:
-        yield f"The hand for this wager: {played.rows[PAYTABLE] or example.hand}."
+        which = "losing hand" if wager.hand.contest else "hand for this wager"
+        yield f"The {which}: {played.rows[PAYTABLE] or example.hand}."
     award = wager.paytables[result.paytable].values.get(played.rows[PAYTABLE] or "")
     if award and not isinstance(award, Odds) and award.meter:
         yield f"Meter {award.meter} stands at {money(result.levels[award.meter])}."

@@ -54,13 +54,15 @@ def assumptions(results: Results, others: Sequence[Otherwise]) -> Iterator[Block
 
 
 def _answers(basis: str, results: Results, others: Sequence[Otherwise]) -> Iterator[Block]:
+    wagers: dict[tuple[str, str], list[str]] = {}  # by question and answer
+    for wager, _ in by_wager(results):
+        for each in wager.readings_on(basis):
+            wagers.setdefault((each.question, each.answer + remarks(each.note)), []).append(wager.name)
+    if answers := [[question, "; ".join(names), answer] for (question, answer), names in wagers.items()]:
+        yield Table(["Question", "Wager", basis.capitalize()], answers)
     for wager, own in by_wager(results):
-        answers = [[each.question, each.answer + remarks(each.note)] for each in wager.readings_on(basis)]
-        if answers or on_the_basis(basis, own):
-            yield Heading(wager.name, 3)
-        if answers:
-            yield Table(["Question", basis.capitalize()], answers)
-        yield from paytables(wager, on_the_basis(basis, own))
+        if tables := on_the_basis(basis, own):
+            yield from (Heading(f"Paytables that are not in the rules: {wager.name}", 3), *paytables(wager, tables))
     if rows := list(_other_rows([each for each in others if each.reading.note.basis == basis])):
         yield Heading("What another answer would do", 3)
         yield Table(["Wager", "Question, and the other answer", "Paytable", "Return here", "Return then"], rows)

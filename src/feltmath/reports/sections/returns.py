@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from feltmath.reports.document import Block, ByMedium, Cell, Chart, Heading, Series, Table, Text
-from feltmath.reports.figures import amount, decimal, true_odds, whole
+from feltmath.reports.figures import amount, capital, decimal, true_odds, whole
 from feltmath.reports.long_run import long_run_table
 from feltmath.reports.return_table import TRUE_ODDS, basis, cap_blocks, measures, outcomes_table
 from feltmath.reports.sections import Results, a_page_wide, by_wager, paytable_titles, title
@@ -47,17 +47,19 @@ def _in_a_workbook(result: ReturnTable) -> Iterator[Block]:
 
 
 def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
-    yield Heading(wager.name, 2)
+    yield Heading(wager.name if results[1:] else title(results[0]), 2)
     if wager.jackpot:
         for result in results:
-            yield from _progressive(result)
+            yield from _progressive(result, f"Paytable {result.paytable}, " if results[1:] else "")
         return
     yield basis(results[0])
     alike: dict[object, list[ReturnTable]] = {}
     for result in results:
         alike.setdefault(tuple((row.outcome, row.count) for row in result.rows), []).append(result)
     for some in (some for group in alike.values() for some in a_page_wide(group)):
-        yield from _side_by_side(some) if some[1:] else _by_itself(some[0])
+        if len(alike) > 1 and not some[1:]:
+            yield Heading(title(some[0]), 3)
+        yield from _side_by_side(some) if some[1:] else [_by_itself(some[0])]
     for some in a_page_wide(results):
         yield _measures(some)
     yield _exact_values(results)
@@ -67,12 +69,12 @@ def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
         yield _chart(results[0])
 
 
-def _progressive(result: ReturnTable) -> Iterator[Block]:
+def _progressive(result: ReturnTable, opening: str) -> Iterator[Block]:
     assert result.progressive
-    yield Heading(f"{title(result)}: the long run", 3)
+    yield Heading(capital(f"{opening}in the long run"), 3)
     yield from long_run_table(result, result.progressive)
-    heading, table = _by_itself(result)
-    yield from (heading, basis(result), table, _measures([result]), _exact_values([result]))
+    yield Heading(capital(f"{opening}with the meters at set levels"), 3)
+    yield from (basis(result), _by_itself(result), _measures([result]), _exact_values([result]))
 
 
 def _pay(wager: Wager, row: Row) -> Cell:
@@ -85,13 +87,12 @@ def _frequency(row: Row) -> list[Cell]:
     return [whole(row.count), decimal(row.probability, 10), true_odds(row.probability)]
 
 
-def _by_itself(result: ReturnTable) -> Iterator[Block]:
+def _by_itself(result: ReturnTable) -> Table:
     rows = [
         [row.outcome, *_frequency(row), _pay(result.wager, row), decimal(row.contribution, 8)] for row in result.rows
     ]
     rows.append(["Total", whole(result.total), decimal(1, 10), "", "", decimal(result.expected_value, 8)])
-    yield Heading(title(result), 3)
-    yield Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, "Net pay", "Contribution"], rows, has_total=True)
+    return Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, "Net pay", "Contribution"], rows, has_total=True)
 
 
 def _side_by_side(results: Results) -> Iterator[Block]:

@@ -38,9 +38,7 @@ def volatility(results: Results, workers: Workers) -> Iterator[Block]:
     for wager, own in by_wager(results):
         yield Heading(f"{'Simulated return' if wager.jackpot else 'Return'} bands: {wager.name}", 3)
         rows = [
-            [result.paytable if rounds == ROUNDS[0] else "", whole(rounds), *_band_cells(bands[result, rounds])]
-            for result in own
-            for rounds in ROUNDS
+            [result.paytable, whole(rounds), *_band_cells(bands[result, rounds])] for result in own for rounds in ROUNDS
         ]
         ends = [f"{level:.0%} {end}" for level in CONFIDENCES for end in ("low", "high")]
         yield Table(["Paytable", "Rounds", *ends, "Std. error" if wager.jackpot else "Error"], rows)
@@ -48,10 +46,11 @@ def volatility(results: Results, workers: Workers) -> Iterator[Block]:
             yield Text(
                 "A meter pays back what went in, so its awards are not independent, and its bands are much narrower "
                 "than the index suggests. They are simulated, for meters that have been running a long time, over all "
-                "the wagers that feed them.",
+                "the wagers that feed them. The standard error is the largest in its row, in points.",
                 "note",
             )
-    yield _chart(results[0], [bands[results[0], rounds][CHARTED] for rounds in ROUNDS])
+        if own[0] is results[0]:
+            yield _chart(results[0], [bands[results[0], rounds][CHARTED] for rounds in ROUNDS])
 
 
 def _bands(case: tuple[ReturnTable, int]) -> Bands:

@@ -13,6 +13,7 @@ from feltmath.reports.document import Block, Chart, Document, Formula, Table, Te
 from feltmath.reports.writers.svg import drawings
 
 LONGEST_UNWRAPPED = 42
+LONGEST_BESIDE_FIGURES = 60  # smaller type is easier to read there than rows of two lines
 LONGEST_WORD = 36
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 
@@ -58,7 +59,8 @@ def _fields(block: Block, drawn: dict[Chart, str]) -> dict[str, Any]:
     rows = block.texts
     every_row = [*rows, block.columns] if block.columns else rows
     widths = [max(map(len, column)) for column in zip(*every_row, strict=True)]
-    wraps = [width if width > LONGEST_UNWRAPPED else 0 for width in widths]
+    unwrapped = LONGEST_BESIDE_FIGURES if sum(block.numeric) > len(widths) / 2 else LONGEST_UNWRAPPED
+    wraps = [width if width > unwrapped else 0 for width in widths]
     longest = 30 if block.columns else LONGEST_WORD
     return {
         "columns": [_breakable(column, LONGEST_UNWRAPPED) for column in block.columns],

@@ -36,7 +36,16 @@ def _histogram(chart: Chart) -> Figure:
     figure, (chances, marks) = Figure(figsize=(6.5, 3), layout="constrained"), chart.series
     axes = figure.add_subplot(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
     axes.stairs(chances.values, chart.x, fill=True, color=FELT)
-    axes.vlines(marks.values, 0, 1, colors=RED, linestyles="dashed", label=marks.label, transform=axes.get_xaxis_transform(), linewidth=1)
+    axes.vlines(
+        marks.values,
+        0,
+        1,
+        colors=RED,
+        linestyles="dashed",
+        label=marks.label,
+        transform=axes.get_xaxis_transform(),
+        linewidth=1,
+    )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper right")
@@ -53,7 +62,7 @@ def _bars(chart: Chart) -> Figure:
     axes.bar_label(bars, list(map(_label, values)), padding=3, fontsize=7)
     axes.set_yticks(range(len(values)), [str(label) for label in chart.x])
     axes.invert_yaxis()
-    axes.margins(x=0.2, y=0.02)
+    axes.margins(x=0.3, y=0.02)
     axes.use_sticky_edges = False
     axes.axvline(0, color="#666666", linewidth=0.6)
     axes.xaxis.set_major_formatter(PercentFormatter(1))

@@ -24,7 +24,7 @@
 #show figure.caption: set text(9pt, faint)
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
-// `spare` is width to share out as padding, which spreads a narrow table across the page.
+// `spare` is width to share out as padding, which spreads a narrow table towards the page's width.
 #let laid-out(each, size, spare, wrapped: wrap => calc.sqrt(wrap) * 1fr) = {
   let headed = each.columns.len() > 0
   let last = each.rows.len() - 1 + int(headed)
@@ -55,7 +55,7 @@
   let size = if wraps { 9pt } else { 9.5pt }
   let width = measure(laid-out(each, size, 0pt, wrapped: wrap => 14em)).width + 2pt
   if width > space.width { return laid-out(each, size * (space.width / width), 0pt) }
-  laid-out(each, size, if wraps { 0pt } else { space.width - width })
+  laid-out(each, size, if wraps { 0pt } else { calc.min(space.width - width, 70pt * (each.wraps.len() - 1)) })
 }))
 
 #let typeset(term) = {

@@ -121,12 +121,16 @@ class _Writer:
         if table.grid:
             self.sheet.set_column(COLUMNS // 2, max(COLUMNS, len(columns)), 7)
         lines: list[Sequence[Cell]] = [columns, *rows] if columns else [*rows]
+        ends_in_sentences = (
+            len(numeric) in (2, 3) and not any(numeric) and max(len(row[-1]) for row in table.texts) > WIDTH
+        )
         for line in lines:
             style = HEADER if line is columns else TOTAL if table.has_total and line is rows[-1] else {}
             widths = [FIRST_WIDTH, *[WIDTH] * (len(line) - 1)]
-            if len(line) == 2 and not numeric[1]:  # a column of sentences
-                self.sheet.merge_range(self.row, 1, self.row, TEXT_COLUMNS - 1, "", self.format(**style))
-                widths[1] *= TEXT_COLUMNS - 1
+            if ends_in_sentences:
+                last = len(line) - 1
+                self.sheet.merge_range(self.row, last, self.row, TEXT_COLUMNS - 1, "", self.format(**style))
+                widths[last] *= TEXT_COLUMNS - last
             self._fit_row([text_of(cell) for cell in line], widths)
             for column, cell in enumerate(line):
                 self._cell(column, cell, style | {"align": "right" if numeric[column] else "left"})

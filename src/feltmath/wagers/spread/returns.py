@@ -141,6 +141,9 @@ class Simulated(Spread):
         count = int(np.clip(AWARDS_FOR_RUIN / (awards + 1), FEWEST_RUNS_FOR_RUIN, RUNS_FOR_RUIN))
         runs = Runs(self.progressive, count, np.random.default_rng([SEED, self.rounds]))
         money, played, leap = np.full(count, float(bankroll)), np.zeros(count, np.int64), 0
+        if first_leap := self._rounds_beyond_recovery():
+            money += runs.play(np.arange(count), played + first_leap)
+            played += first_leap
         while len(going := np.flatnonzero((money > 1e-9) & (money <= self.rounds - played + 1e-9))):
             rounds, leap = np.ceil(money[going] - 1e-9).astype(np.int64), leap + 1
             if leap > CAREFUL_LEAPS:  # with almost no edge, a run could last for millions of leaps
@@ -148,6 +151,14 @@ class Simulated(Spread):
             money[going] += runs.play(going, rounds)
             played[going] += rounds
         return _share(int((money <= 1e-9).sum()), count)
+
+    def _rounds_beyond_recovery(self) -> int:
+        """A player who is ruined within so many is all but sure to be down still at the end. They need no watching."""
+        cost, left = _cost_to_the_house(self.progressive), 1
+        on_the_meters = sum(float(meter.settled.max()) for meter in self.runs.meters) / self.runs.stake
+        while left < self.rounds and cost.highest(left, THINNEST_TAIL) + on_the_meters >= 0:
+            left *= 2
+        return max(self.rounds - left, 0)
 
     def reserve(self, confidence: float) -> Estimate:
         return extremes.reserve(_cost_to_the_house(self.progressive), self.rounds, confidence)
