@@ -6,12 +6,14 @@ kind: its rank, and whether it is a spade. Where no flush can be made, no card c
 Rank each pair of kinds once, and pass them from the weakest up. Keep how many hands have been passed, and how many of
 those hold any one card of each kind. Take away the hands that hold either of the player's cards, and what is left is
 the dealer's. Only the player's own hand holds both, so it alone is taken away twice.
+
+With an upcard, only the hands that hold it are the dealer's, so only they are counted as they pass.
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from cards cimport RANKS, SUITS, Hand, Holding, Strength, card_bit, holding_in
+from cards cimport RANKS, SUITS, Hand, Holding, Strength, card_bit, holding_in, top_rank
 from ranking cimport Ranking, ranking_in, slot_of, strength_of, suits_joined
 from showdowns cimport CLASS, NOT_OVER_PLAYER, PLACE, UNDER_PLAYER, UNDER_QUALIFIER, Count
 
@@ -19,6 +21,7 @@ cdef enum:
     SPADES = 3
     KINDS = 26  # the 13 ranks, and then the 13 spades
     PAIRS = 351  # of kinds. The pair of `low` and `high` is number high * (high + 1) / 2 + low
+    NO_UPCARD = -1
     DIGIT_BITS = 7  # a place is two such digits
     DIGITS = 128
 
@@ -92,8 +95,14 @@ ctypedef struct Passed:
     int holding[KINDS]  # those of them that hold one given card of each kind
 
 
-cdef inline void pass_hole(Passed* passed, Hole hole, const int* copies) noexcept nogil:
-    if hole.low == hole.high:
+cdef inline void pass_hole(Passed* passed, Hole hole, const int* copies, int upcard) noexcept nogil:
+    """`upcard` is its kind, and is not among `copies`."""
+    cdef int other = hole.low + hole.high - upcard
+    if upcard != NO_UPCARD:
+        if upcard == hole.low or upcard == hole.high:
+            passed.hands += copies[other]
+            passed.holding[other] += 1
+    elif hole.low == hole.high:
         passed.hands += copies[hole.low] * (copies[hole.low] - 1) // 2
         passed.holding[hole.low] += copies[hole.low] - 1
     else:
@@ -106,8 +115,11 @@ cdef inline int dealers_among(const Passed* passed, Hole hole, bint is_passed) n
     return passed.hands - passed.holding[hole.low] - passed.holding[hole.high] + is_passed
 
 
-cdef void sweep(const Hole* holes, int count, const int* copies, int qualifier, Count[:, :] found) noexcept nogil:
+cdef inline void sweep(
+    const Hole* holes, int count, const int* copies, int upcard, int qualifier, Count[:, :] found
+) noexcept nogil:
     cdef Passed passed, misses
+    cdef bint counts_own = upcard == NO_UPCARD  # whether the player's own hand is among those passed
     cdef int each, start = 0, stop
     memset(&passed, 0, sizeof(passed))
     misses = passed
@@ -117,15 +129,37 @@ cdef void sweep(const Hole* holes, int count, const int* copies, int qualifier, 
             found[UNDER_PLAYER, stop] = dealers_among(&passed, holes[stop], False)
             stop += 1
         for each in range(start, stop):
-            pass_hole(&passed, holes[each], copies)
+            pass_hole(&passed, holes[each], copies, upcard)
         for each in range(start, stop):
-            found[NOT_OVER_PLAYER, each] = dealers_among(&passed, holes[each], True)
+            found[NOT_OVER_PLAYER, each] = dealers_among(&passed, holes[each], counts_own)
         if holes[start].place < qualifier:
             misses = passed
         start = stop
     for each in range(count):
         found[PLACE, each], found[CLASS, each] = holes[each].place, holes[each].hand_class
-        found[UNDER_QUALIFIER, each] = dealers_among(&misses, holes[each], holes[each].place < qualifier)
+        found[UNDER_QUALIFIER, each] = dealers_among(&misses, holes[each], counts_own and holes[each].place < qualifier)
+
+
+cdef int take_upcard(Hand upcard, bint has_spades, int* copies) noexcept nogil:
+    """Returns its kind."""
+    cdef int suit, kind = NO_UPCARD
+    for suit in range(SUITS):
+        if holding_in(upcard, suit):
+            kind = top_rank(holding_in(upcard, suit)) + (RANKS if has_spades and suit == SPADES else 0)
+            copies[kind] -= 1
+    return kind
+
+
+cdef int keep_the_possible(Hole* holes, int count, const int* copies, Count[:, :] found) noexcept nogil:
+    """Without the pairs that only the dealer can have, by holding the upcard. Returns how many are left."""
+    cdef int each, row, kept = 0
+    for each in range(count):
+        if copies[holes[each].low] > (holes[each].low == holes[each].high) and copies[holes[each].high]:
+            holes[kept] = holes[each]
+            for row in range(NOT_OVER_PLAYER + 1):
+                found[row, kept] = found[row, each]
+            kept += 1
+    return kept
 
 
 def count_boards(
@@ -134,6 +168,7 @@ def count_boards(
     const int32_t[:, :, ::1] grid,
     int qualifier,
     const Hand[::1] boards,
+    const Hand[::1] upcards,
     const uint8_t[::1] have_spades,
     Count[:, ::1] found,
     uint32_t[::1] slots,
@@ -143,7 +178,7 @@ def count_boards(
     cdef Hole holes[PAIRS]
     cdef Hole by_low_digit[PAIRS]
     cdef int copies[KINDS]
-    cdef int board, each, count, total = 0
+    cdef int board, each, upcard, count, total = 0
     if grid.shape[2] != 1 or min(found.shape[1], slots.shape[0]) < boards.shape[0] * PAIRS:
         raise ValueError("a row names a suit, or there is no room")
     with nogil:
@@ -152,7 +187,12 @@ def count_boards(
             count = rank_holes(&judges, boards[board], have_spades[board], copies, holes)
             sort_by_digit(holes, count, 0, by_low_digit)
             sort_by_digit(by_low_digit, count, DIGIT_BITS, holes)
-            sweep(holes, count, copies, qualifier, found[:, total:])
+            if upcards[board]:
+                upcard = take_upcard(upcards[board], have_spades[board], copies)
+                sweep(holes, count, copies, upcard, qualifier, found[:, total:])
+                count = keep_the_possible(holes, count, copies, found[:, total:])
+            else:
+                sweep(holes, count, copies, NO_UPCARD, qualifier, found[:, total:])
             for each in range(count):
                 slots[total + each] = board * PAIRS + holes[each].high * (holes[each].high + 1) // 2 + holes[each].low
             total += count
@@ -173,7 +213,12 @@ def count_hole_hands(const uint8_t[:, ::1] copies, uint8_t[:, ::1] hands):
 
 
 def count_rounds(
-    const uint8_t[::1] places, int qualifier, const Hand[::1] holes, const Hand[::1] boards, Count[:, ::1] found
+    const uint8_t[::1] places,
+    int qualifier,
+    const Hand[::1] holes,
+    const Hand[::1] boards,
+    const Hand[::1] upcards,
+    Count[:, ::1] found,
 ):
     """The same for given cards, by dealing out every dealer hand. It leaves the classes to the caller."""
     cdef const Ranking* ranking = ranking_in(places)
@@ -185,9 +230,10 @@ def count_rounds(
             cards = misses = under = not_over = 0
             for card in range(52):
                 left[cards] = card_bit(card)
-                cards += not (holes[row] | boards[row]) & card_bit(card)
+                cards += not (holes[row] | boards[row] | upcards[row]) & card_bit(card)
+            left[cards] = upcards[row]
             mine = strength_of(ranking, holes[row] | boards[row])
-            for first in range(cards):
+            for first in range(cards if upcards[row] else 0, cards + (upcards[row] != 0)):  # an upcard, or any card
                 for second in range(first):
                     theirs = strength_of(ranking, boards[row] | left[first] | left[second])
                     misses += theirs < qualifier

@@ -5,6 +5,9 @@ the holdings under that flush among the cards left: all of them at a shorter len
 ranks at the same length, none at a greater one. Write the counts as a polynomial in x. The dealer hands
 under the flush are then the coefficient of x^cards in the product of the four suits' polynomials.
 
+An upcard must be in the holding of its suit, and a card that is seen elsewhere cannot be. That changes
+only the counts in that suit's polynomial.
+
 A side suit matters only through its polynomials, so holdings with the same ones are counted as a group.
 """
 
@@ -35,6 +38,21 @@ ctypedef struct Group:
     bint same_flush  # the very ranks of the player's flush
     int next_in_bucket
 
+# The holdings that can lie beside the player's flush.
+ctypedef struct Groups:
+    int count
+    int first_of_size[MOST_CARDS + 2]
+    Group each[SIDE_HOLDINGS]
+
+# What every hand of one strength has in common.
+ctypedef struct Showdown:
+    Flush qualifier
+    Flush player
+    int cards
+    int spare  # the player's cards outside the flush
+    int degree  # of a suit's polynomials
+    Groups sides
+
 cdef int32_t choose[RANKS + 1][MOST_CARDS + 1]
 cdef Holding side_holdings[SIDE_HOLDINGS]
 cdef int cards_left, taken
@@ -55,33 +73,44 @@ cdef inline Flush flush_of(Strength strength) noexcept nogil:
     return flush
 
 
-cdef inline int32_t lower_flushes(const Flush* flush, Holding held) noexcept nogil:
+cdef inline int32_t ways_to_add(int cards_left, int wanted) noexcept nogil:
+    return choose[cards_left][wanted] if wanted >= 0 else 0
+
+
+cdef inline int32_t lower_flushes(const Flush* flush, Holding held, Holding shown) noexcept nogil:
     """A lower flush of the same length matches this one down to some place, and holds only lower ranks from there."""
     cdef int32_t lower = 0
+    cdef Holding below, unplaced = shown
     cdef int place, rank
     for place in range(flush.length):
         rank = flush.top_down[place]
-        lower += choose[size_of(~held & ((1 << rank) - 1))][flush.length - place]
-        if held >> rank & 1:  # the dealer cannot match any further
+        below = (1 << rank) - 1
+        if unplaced <= below:
+            lower += ways_to_add(size_of(~(held | shown) & below), flush.length - place - size_of(unplaced))
+        unplaced &= ~(1 << rank)
+        if held >> rank & 1 or unplaced > below:  # the dealer cannot match any further
             break
     return lower
 
 
-cdef inline Under at_the_bars(const Flush* qualifier, const Flush* player, Holding held) noexcept nogil:
-    cdef int32_t lower = lower_flushes(player, held)
-    return Under(lower_flushes(qualifier, held), lower, lower + (held & player.ranks == 0))
+cdef inline Under at_the_bars(const Flush* qualifier, const Flush* player, Holding held, Holding shown) noexcept nogil:
+    cdef int32_t lower = lower_flushes(player, held, shown)
+    cdef bint can_tie = held & player.ranks == 0 and shown & ~player.ranks == 0
+    return Under(lower_flushes(qualifier, held, shown), lower, lower + can_tie)
 
 
-cdef inline Polynomials suit_polynomials(const Flush* qualifier, const Flush* player, Holding held) noexcept nogil:
+cdef inline Polynomials suit_polynomials(
+    const Flush* qualifier, const Flush* player, Holding held, Holding shown
+) noexcept nogil:
     cdef Polynomials suit
-    cdef Under lower = at_the_bars(qualifier, player, held)
-    cdef const int32_t* all_holdings = choose[RANKS - size_of(held)]
-    cdef int size
+    cdef Under lower = at_the_bars(qualifier, player, held, shown)
+    cdef const int32_t* all_holdings = choose[RANKS - size_of(held | shown)]
+    cdef int size, least = size_of(shown)
     memset(&suit, 0, sizeof(suit))
-    for size in range(qualifier.length):
-        suit.by_size[size].qualifier = all_holdings[size]
-    for size in range(player.length):
-        suit.by_size[size].player = suit.by_size[size].player_or_equal = all_holdings[size]
+    for size in range(least, qualifier.length):
+        suit.by_size[size].qualifier = all_holdings[size - least]
+    for size in range(least, player.length):
+        suit.by_size[size].player = suit.by_size[size].player_or_equal = all_holdings[size - least]
     suit.by_size[qualifier.length].qualifier = lower.qualifier
     suit.by_size[player.length].player = lower.player
     suit.by_size[player.length].player_or_equal = lower.player_or_equal
@@ -110,8 +139,10 @@ cdef inline Polynomials product(
     return result
 
 
-cdef int group_side_suits(const Flush* qualifier, const Flush* player, int longest, Group* groups) noexcept nogil:
-    """Groups, in order of size, the holdings that can lie beside the player's flush. Returns how many groups."""
+cdef void group_side_suits(const Showdown* showdown, Holding upcard, Groups* grouped) noexcept nogil:
+    """In order of size, for a suit that has this upcard, or none."""
+    cdef const Flush* player = &showdown.player
+    cdef Group* groups = grouped.each
     cdef int buckets[BUCKETS]
     cdef int each, size, found, bucket, count = 0
     cdef Holding held
@@ -120,9 +151,11 @@ cdef int group_side_suits(const Flush* qualifier, const Flush* player, int longe
     for each in range(SIDE_HOLDINGS):
         held = side_holdings[each]
         size = size_of(held)
-        if size > longest or (size == player.length and held > player.ranks):
+        if size > min(showdown.spare, player.length) or (size == player.length and held > player.ranks):
             break
-        lower = at_the_bars(qualifier, player, held)
+        if held & upcard:
+            continue
+        lower = at_the_bars(&showdown.qualifier, player, held, upcard)
         bucket = (lower.player * 31 + lower.qualifier) % BUCKETS
         found = buckets[bucket]
         while found >= 0 and not (
@@ -136,70 +169,98 @@ cdef int group_side_suits(const Flush* qualifier, const Flush* player, int longe
         if found < 0:
             found = count
             count += 1
-            groups[found].suit = suit_polynomials(qualifier, player, held)
+            groups[found].suit = suit_polynomials(&showdown.qualifier, player, held, upcard)
             groups[found].at_the_bar, groups[found].size, groups[found].holdings = lower, size, 0
             groups[found].same_flush = held == player.ranks
             groups[found].next_in_bucket, buckets[bucket] = buckets[bucket], found
         groups[found].holdings += 1
-    return count
+    grouped.count, each = count, 0
+    for size in range(showdown.spare + 2):
+        while each < count and groups[each].size < size:
+            each += 1
+        grouped.first_of_size[size] = each
 
 
-cdef void record_flush(
-    const Flush* qualifier, const Flush* player, int cards, Cell* cell, Listing* listing
+cdef inline void record_side_suits(
+    const Showdown* showdown, const Polynomials* own, const Group* first, int alike, Cell* cell, Listing* listing
 ) noexcept nogil:
-    """Records every hand whose best flush is `player`, as each choice of three groups for the side suits."""
-    cdef Group groups[SIDE_HOLDINGS]
-    cdef int first_of_size[MOST_CARDS + 2]
-    cdef int spare = cards - player.length, degree = max(player.length, qualifier.length)
-    cdef int count = group_side_suits(qualifier, player, min(spare, player.length), groups)
-    cdef Polynomials own = suit_polynomials(qualifier, player, player.ranks), two, three
+    """Records the hands with this first side suit, as each choice of two more groups.
+
+    `alike` is the first's own place among those groups, or -1 if the upcard sets it apart.
+    """
+    cdef const Group* groups = &showdown.sides.each[0]
+    cdef const int* first_of_size = &showdown.sides.first_of_size[0]
+    cdef int cards = showdown.cards, degree = showdown.degree, spare = showdown.spare - first.size
+    cdef Polynomials three, two = product(own, &first.suit, degree, cards - 2 * degree)
     cdef Under base, base_bar, step, bar, under
-    cdef int first, second, third, start, size, weight, copies
-    first = 0
-    for size in range(spare + 2):
-        while first < count and groups[first].size < size:
-            first += 1
-        first_of_size[size] = first
-    for first in range(first_of_size[spare // 3 + 1]):
-        two = product(&own, &groups[first].suit, degree, cards - 2 * degree)
-        for second in range(first, first_of_size[(spare - groups[first].size) // 2 + 1]):
-            size = spare - groups[first].size - groups[second].size
-            start = max(second, first_of_size[size])
-            if start >= first_of_size[size + 1]:
-                continue
-            three = product(&two, &groups[second].suit, degree, cards - degree)
-            # Last suits of one size differ in one term for each bar, so each product is a step from the first.
-            base, base_bar = coefficient(&three, &groups[start].suit, cards, degree), groups[start].at_the_bar
-            step = three.by_size[cards - player.length]
-            step.qualifier = three.by_size[cards - qualifier.length].qualifier
-            for third in range(start, first_of_size[size + 1]):
-                # Any suit may hold the flush, and the groups may take the other three in any order.
-                weight = SUITS * (1 if first == third else 3 if first == second or second == third else 6)
-                # That counts a hand once for each suit that holds the very same flush.
-                copies = 1 + groups[first].same_flush + groups[second].same_flush + groups[third].same_flush
-                if copies > 1:
-                    weight //= copies
-                weight *= groups[first].holdings * groups[second].holdings * groups[third].holdings
-                bar = groups[third].at_the_bar
-                under = Under(
-                    base.qualifier + step.qualifier * (bar.qualifier - base_bar.qualifier),
-                    base.player + step.player * (bar.player - base_bar.player),
-                    base.player_or_equal + step.player_or_equal * (bar.player_or_equal - base_bar.player_or_equal),
-                )
-                record(cell, listing, weight, under)
+    cdef int second, third, start, size, weight, copies
+    for second in range(max(alike, 0), first_of_size[spare // 2 + 1]):
+        size = spare - groups[second].size
+        start = max(second, first_of_size[size])
+        if start >= first_of_size[size + 1]:
+            continue
+        three = product(&two, &groups[second].suit, degree, cards - degree)
+        # Last suits of one size differ in one term for each bar, so each product is a step from the first.
+        base, base_bar = coefficient(&three, &groups[start].suit, cards, degree), groups[start].at_the_bar
+        step = three.by_size[cards - showdown.player.length]
+        step.qualifier = three.by_size[cards - showdown.qualifier.length].qualifier
+        for third in range(start, first_of_size[size + 1]):
+            # Any suit may hold the flush, and the groups may take the other three in any order.
+            weight = SUITS * (1 if alike == third else 3 if alike == second or second == third else 6)
+            # That counts a hand once for each suit that holds the very same flush.
+            copies = 1 + first.same_flush + groups[second].same_flush + groups[third].same_flush
+            if copies > 1:
+                weight //= copies
+            weight *= first.holdings * groups[second].holdings * groups[third].holdings
+            bar = groups[third].at_the_bar
+            under = Under(
+                base.qualifier + step.qualifier * (bar.qualifier - base_bar.qualifier),
+                base.player + step.player * (bar.player - base_bar.player),
+                base.player_or_equal + step.player_or_equal * (bar.player_or_equal - base_bar.player_or_equal),
+            )
+            record(cell, listing, weight, under)
 
 
-def fill_cells(int cards, Strength weakest_qualifier, const Strength[::1] strengths, int64_t[:, :] cells, states):
-    """Fills one cell for each strength, and lists their states as far as there is room."""
-    cdef Flush qualifier = flush_of(weakest_qualifier), player
+cdef void record_flush(const Showdown* showdown, Holding upcard, Cell* cell, Listing* listing) noexcept nogil:
+    """Records every hand with the showdown's best flush: with the upcard in the flush's suit, and then in another."""
+    cdef const Flush* player = &showdown.player
+    cdef Polynomials own
+    cdef Groups with_the_upcard
+    cdef int first
+    if not player.ranks & upcard:
+        own = suit_polynomials(&showdown.qualifier, player, player.ranks, upcard)
+        for first in range(showdown.sides.first_of_size[showdown.spare // 3 + 1]):
+            record_side_suits(showdown, &own, &showdown.sides.each[first], first, cell, listing)
+    if upcard:
+        own = suit_polynomials(&showdown.qualifier, player, player.ranks, 0)
+        group_side_suits(showdown, upcard, &with_the_upcard)
+        for first in range(with_the_upcard.count):
+            record_side_suits(showdown, &own, &with_the_upcard.each[first], -1, cell, listing)
+
+
+def fill_cells(
+    int cards,
+    Strength weakest_qualifier,
+    const Strength[::1] strengths,
+    const Holding[::1] upcards,
+    int64_t[:, :] cells,
+    states,
+):
+    """Fills a cell for each strength and upcard's rank, and lists their states as far as there is room."""
     cdef Listing listing = listing_in(states)
+    cdef Showdown showdown
     cdef Py_ssize_t column
     cdef Cell cell
+    showdown.qualifier, showdown.cards = flush_of(weakest_qualifier), cards
     with nogil:
         for column in range(strengths.shape[0]):
-            player = flush_of(strengths[column])
+            if column == 0 or strengths[column] != strengths[column - 1]:
+                showdown.player = flush_of(strengths[column])
+                showdown.spare = cards - showdown.player.length
+                showdown.degree = max(showdown.player.length, showdown.qualifier.length)
+                group_side_suits(&showdown, 0, &showdown.sides)
             open_cell(&cell)
-            record_flush(&qualifier, &player, cards, &cell, &listing)
+            record_flush(&showdown, upcards[column], &cell, &listing)
             close_cell(&cell, cells, column)
 
 
@@ -207,21 +268,23 @@ def fill_outcomes(
     int cards,
     Strength weakest_qualifier,
     const Strength[::1] strengths,
-    const Hand[::1] hands,
+    const Hand[::1] dead,
+    const Hand[::1] upcards,
     int32_t[:, ::1] outcomes,
 ):
-    """The same product for given hands, one at a time."""
+    """The same product for given hands, one at a time. `dead` is the player's cards, and any others that are out."""
     cdef Flush qualifier = flush_of(weakest_qualifier), player
-    cdef Polynomials suits, suit
+    cdef Polynomials suits[SUITS]
     cdef Py_ssize_t row
     cdef int each, degree
     with nogil:
-        for row in range(hands.shape[0]):
+        for row in range(dead.shape[0]):
             player = flush_of(strengths[row])
             degree = max(player.length, qualifier.length)
-            suits = suit_polynomials(&qualifier, &player, holding_in(hands[row], 0))
+            for each in range(SUITS):
+                suits[each] = suit_polynomials(
+                    &qualifier, &player, holding_in(dead[row], each), holding_in(upcards[row], each)
+                )
             for each in range(1, SUITS - 1):
-                suit = suit_polynomials(&qualifier, &player, holding_in(hands[row], each))
-                suits = product(&suits, &suit, degree, cards - (SUITS - 1 - each) * degree)
-            suit = suit_polynomials(&qualifier, &player, holding_in(hands[row], SUITS - 1))
-            write_outcomes(&outcomes[row, 0], coefficient(&suits, &suit, cards, degree))
+                suits[0] = product(&suits[0], &suits[each], degree, cards - (SUITS - 1 - each) * degree)
+            write_outcomes(&outcomes[row, 0], coefficient(&suits[0], &suits[SUITS - 1], cards, degree))

@@ -163,14 +163,18 @@ def fill_leaders(const Hand[::1] hands, suits_alike, Hand[::1] leaders):
 
 
 def tally_last_card(
-    const uint8_t[::1] tables, const int32_t[:, :, ::1] grid, const Hand[::1] hands, int32_t[:, ::1] tallies
+    const uint8_t[::1] tables,
+    const int32_t[:, :, ::1] grid,
+    const Hand[::1] hands,
+    const Hand[::1] dead,
+    int32_t[:, ::1] tallies,
 ):
-    """Adds to tallies[hand, class] each card that could complete the hand."""
+    """Adds to tallies[hand, class] each card that could complete the hand. `dead` has the hand's own cards too."""
     cdef const Ranking* ranking = ranking_in(tables)
     cdef Py_ssize_t row
     cdef int card
     with nogil:
         for row in range(hands.shape[0]):
             for card in range(52):
-                if not hands[row] & bit_of[card]:
+                if not dead[row] & bit_of[card]:
                     tallies[row, class_of(ranking, grid, hands[row] | bit_of[card])] += 1

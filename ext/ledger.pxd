@@ -1,9 +1,9 @@
 # Where a showdown kernel writes its counts.
 #
-# A situation is what the player sees: a hand, and the upcard if there is one. Situations that meet the
-# same dealer counts are recorded together as a state, with their number as its weight. A cell is all the
-# states of one strength (and one upcard rank). For each cell the ledger keeps the totals and the
-# extremes of the counts: enough to settle most decisions without looking at the states at all.
+# A situation is what the player sees: a hand, and any upcards. Situations that meet the same dealer
+# counts are recorded together as a state, with their number as its weight. A cell is all the states of
+# one strength, and of one sort of upcards (counting/upcards.py). For each cell the ledger keeps the totals
+# and the extremes of the counts: enough to settle most decisions without looking at the states at all.
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 

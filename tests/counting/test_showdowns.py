@@ -67,7 +67,7 @@ def test_against_dealing_out_every_dealer_hand(ranking, cards, upcard, examples)
     def compare(situation):
         game, hand, shown = situation
         qualifier = game.main.qualifier.category, game.main.qualifier.faces
-        assert engine_counts(game, hand, shown) == deal_out(ranking, hand, next(iter(shown), None), qualifier)
+        assert engine_counts(game, hand, shown) == deal_out(ranking, hand, shown, qualifier)
 
     compare()
 
@@ -95,5 +95,5 @@ def test_cells_sum_up_their_hands_one_by_one(ranking, cards, upcard, qualifier, 
 @pytest.mark.parametrize(("ranking", "cards", "upcard"), [("flush", 7, 0), ("poker", 5, 1)])
 def test_the_number_of_threads_changes_nothing(ranking, cards, upcard):
     counted = plain.showdown_of(plain.main_game(ranking, cards, QUALIFIERS[ranking][2], dealer_shows=upcard))
-    one, five = (type(counted)(counted.evaluator, counted.upcard, counted.qualifier, Workers(n)) for n in (1, 5))
+    one, five = (type(counted)(counted.evaluator, counted.shown, counted.qualifier, Workers(n)) for n in (1, 5))
     assert (one.cells == five.cells).all()

@@ -64,7 +64,7 @@ def build_parser() -> ArgumentParser:
 
     hand = command("hand", "show how one hand can end, each action's value, and the side bets", TABLE_FLAGS)
     hand.add_argument("cards", metavar="CARDS", nargs="+", help='such as "Ts 8s 6s 2h 3h Ad 5c"')
-    hand.add_argument("--upcard", metavar="CARD")
+    hand.add_argument("--upcard", metavar="CARDS", help="all that the dealer shows")
     hand.add_argument("--board", metavar="CARDS", action="append", help="the board so far, in the order shown")
     hand.add_argument("--dealer", metavar="CARDS", action="append", help="the dealer's cards, to settle side bets")
     hand.add_argument("--bets", metavar="SIZES", action="append", help='made so far, one a street: "1,3"; 0 for none')

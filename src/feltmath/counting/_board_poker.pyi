@@ -9,9 +9,12 @@ def count_boards(
     grid: NDArray[np.int32],
     qualifier: int,
     boards: Hands,
+    upcards: Hands,
     have_spades: NDArray[np.uint8],
     found: NDArray[np.uint16],
     slots: NDArray[np.uint32],
 ) -> int: ...
 def count_hole_hands(copies: NDArray[np.uint8], hands: NDArray[np.uint8]) -> None: ...
-def count_rounds(places: Tables, qualifier: int, holes: Hands, boards: Hands, found: NDArray[np.uint16]) -> None: ...
+def count_rounds(
+    places: Tables, qualifier: int, holes: Hands, boards: Hands, upcards: Hands, found: NDArray[np.uint16]
+) -> None: ...

@@ -34,7 +34,7 @@ def hand_of(cards: Iterable[int]) -> Hands:
 @cache
 def every_hand(cards: int) -> Hands:
     """Rising."""
-    hands = CARD_BITS
+    hands = CARD_BITS if cards else np.zeros(1, np.uint64)
     for _ in range(cards - 1):  # each card is added only below the lowest so far, so each set comes once
         lowest = hands & (~hands + np.uint64(1))
         hands = (hands[:, None] | CARD_BITS)[lowest[:, None] > CARD_BITS]
@@ -69,6 +69,10 @@ def together(dealt: Dealt, piles: Iterable[Pile]) -> Hands:
     """Hands of no cards, if there are no piles."""
     cards = [dealt[pile] for pile in piles]
     return reduce(np.bitwise_or, cards) if cards else np.zeros(len(next(iter(dealt.values()))), np.uint64)
+
+
+def upcards_in(dealt: Dealt) -> Hands | None:
+    return next((cards for pile, cards in dealt.items() if pile.is_an_upcard), None)
 
 
 def holdings_of(hands: Hands) -> NDArray[np.uint16]:

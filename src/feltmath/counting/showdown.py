@@ -11,21 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.counting import _flush_showdown, _pattern_showdown
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands, Strengths, upcard_ranks
+from feltmath.counting.arrays import CARD_BITS, RELABELLINGS, Counts, Hands, Strengths, every_hand
 from feltmath.counting.census import suit_classes
 from feltmath.counting.evaluator import Evaluator
-from feltmath.rules.cards import DECK, RANKS
+from feltmath.counting.upcards import Upcards
+from feltmath.rules.cards import DECK
 from feltmath.workers import Workers
 
 # The rows of `Showdown.cells`. The last three are each no qualify, win, tie.
 STATES, WEIGHT, TOTAL, LEAST, MOST = 0, 1, slice(2, 5), slice(5, 8), slice(8, 11)
+NOT_LISTED = -1
+MOST_STATES_FOR_A_PATTERN = 34  # unsuited; for each set of five ranks in the upcards' suit; and one to spare
 
 Rows = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
 class Situations:
-    """One of each suit class, with every upcard, in the order of their cells."""
+    """One of each suit class, with every set of upcards, in the order of their cells."""
 
     hands: Hands
     upcards: Hands  # all 0 when the dealer shows no card
@@ -36,43 +39,47 @@ class Situations:
 class Showdown(ABC):
     tasks = 32
 
-    def __init__(self, evaluator: Evaluator, upcard: bool, qualifier: int, workers: Workers) -> None:
-        self.evaluator, self.upcard = evaluator, upcard
+    def __init__(self, evaluator: Evaluator, shown: int, qualifier: int, workers: Workers) -> None:
+        self.evaluator, self.shown, self.upcards = evaluator, shown, Upcards.of(evaluator.ranking, shown, qualifier)
         self.strengths = evaluator.every_strength
         self.qualifier = int(self.strengths[np.searchsorted(self.strengths, qualifier)])
-        self.width = len(RANKS) if upcard else 1  # cells for each strength
-        cards, shown = evaluator.cards, 1 if upcard else 0
-        self.dealer_hands = comb(DECK - cards - shown, cards - shown)
-        self.cells = np.empty((MOST.stop, len(self.strengths) * self.width), np.int64)
-        self._states: dict[int, Rows] = {}
-        step = -(-len(self.strengths) // self.tasks)
+        self.width = self.upcards.sorts  # cells for each strength
+        self.dealer_hands = comb(DECK - evaluator.cards - shown, evaluator.cards - shown)
+        self.cells = np.zeros((MOST.stop, len(self.strengths) * self.width), np.int64)
+        self._rows, self._first_rows = np.empty((0, 4), np.int32), np.full(self.cells.shape[1], NOT_LISTED)
+        step = self.width * -(-len(self.strengths) // self.tasks)
 
-        def fill_from(start: int) -> None:
-            cells = self.cells[:, start * self.width : (start + step) * self.width]
-            self._fill_cells(self.strengths[start : start + step], cells, np.empty((0, 4), np.int32))
+        def fill_from(start: int) -> Rows:
+            ledger = self.cells[:, start : start + step]
+            return self._fill(start + np.arange(ledger.shape[1]), ledger, room=0)
 
-        list(workers.map(fill_from, range(0, len(self.strengths), step), "showdowns"))
+        listed = list(workers.map(fill_from, range(0, self.cells.shape[1], step), "showdowns"))
+        if sum(map(len, listed)):
+            self._keep(np.arange(self.cells.shape[1]), listed)
 
     @abstractmethod
-    def _fill_cells(self, strengths: Strengths, cells: Counts, states: Rows) -> None: ...
+    def _fill(self, cells: Counts, ledger: Counts, room: int) -> Rows:
+        """Writes these cells in a ledger, and gives their states: if there is room for them, or else all or none."""
 
     @abstractmethod
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None: ...
 
     def cells_of(self, hands: Hands, upcards: Hands) -> Counts:
-        places = self.evaluator.places(hands)
-        return places * self.width + upcard_ranks(upcards) if self.upcard else places
+        return self.evaluator.places(hands) * self.width + self.upcards.sorts_of(upcards)
 
     def states(self, cells: Counts) -> Counts:
-        """Four rows (weight, no qualify, win, tie), with a column for each state of the given cells."""
-        wanted = cells.tolist()
-        if places := sorted({cell // self.width for cell in wanted if cell not in self._states}):
-            listed = (np.array(places)[:, None] * self.width + np.arange(self.width)).ravel()
-            ends = self.cells[STATES, listed].cumsum()
-            states = np.empty((ends[-1], 4), np.int32)
-            self._fill_cells(self.strengths[places], np.empty((MOST.stop, len(listed)), np.int64), states)
-            self._states.update(zip(listed.tolist(), np.split(states, ends[:-1]), strict=True))
-        return np.concatenate([self._states[cell] for cell in wanted]).T.astype(np.int64, order="C")
+        """Four rows (weight, no qualify, win, tie), with a column for each state of the given cells, which rise."""
+        if len(new := cells[self._first_rows[cells] == NOT_LISTED]):
+            ledger = np.zeros((MOST.stop, len(new)), np.int64)
+            self._keep(new, [self._fill(new, ledger, room=int(self.cells[STATES, new].sum()))])
+        counts = self.cells[STATES, cells]
+        places = np.repeat(self._first_rows[cells] - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        return np.asarray(self._rows[places].T.astype(np.int64, order="C"))
+
+    def _keep(self, cells: Counts, states: list[Rows]) -> None:
+        counts = self.cells[STATES, cells]
+        self._first_rows[cells] = len(self._rows) + counts.cumsum() - counts
+        self._rows = np.concatenate([self._rows, *states])
 
     def outcomes(self, hands: Hands, upcards: Hands) -> Counts:
         """Three rows (no qualify, win, tie), with a column for each hand. The other dealer hands win."""
@@ -83,50 +90,77 @@ class Showdown(ABC):
         outcomes[:, order] = rows.T
         return outcomes
 
+    def situations_listed_for(self, cells: Counts) -> int:
+        """About how many `situations` would have to look through."""
+        by_strength = self.cells[WEIGHT].reshape(-1, self.width)
+        return int(by_strength[np.unique(cells // self.width)].sum()) // len(RELABELLINGS)
+
     def situations(self, cells: Counts) -> Situations:
-        """Everything that a player can see in the given cells, which must not be empty."""
+        """Everything that a player can see in the given cells, of which there must be some."""
         strengths, is_wanted = self.strengths[cells // self.width], np.zeros(self.cells.shape[1], bool)
         is_wanted[cells] = True
         hands, weights = suit_classes(self.evaluator, int(strengths.min()), int(strengths.max()))
         wanted = is_wanted.reshape(-1, self.width)[self.evaluator.places(hands)].any(axis=1)
         hands, weights = hands[wanted], weights[wanted]
         upcards = np.zeros_like(hands)
-        if self.upcard:
-            rows, cards = np.nonzero(hands[:, None] & CARD_BITS == 0)
-            hands, weights, upcards = hands[rows], weights[rows], CARD_BITS[cards]
+        if self.shown:
+            every_upcard = CARD_BITS if self.shown == 1 else every_hand(self.shown)
+            rows, cards = np.nonzero(hands[:, None] & every_upcard == 0)
+            hands, weights, upcards = hands[rows], weights[rows], every_upcard[cards]
         owners = self.cells_of(hands, upcards)
         kept = np.flatnonzero(is_wanted[owners])
         kept = kept[np.argsort(owners[kept], kind="stable")]
         return Situations(hands[kept], upcards[kept], weights[kept], owners[kept])
 
+    def _fill_one_by_one(self, cells: Counts, ledger: Counts) -> Rows:
+        """Where the suit classes are few enough for each to be a state of its own."""
+        seen = self.situations(cells)
+        outcomes = self.outcomes(seen.hands, seen.upcards)
+        places, starts, counts = np.unique(np.searchsorted(cells, seen.cells), return_index=True, return_counts=True)
+        ledger[STATES, places] = counts
+        ledger[WEIGHT, places] = np.add.reduceat(seen.weights, starts)
+        ledger[TOTAL, places] = np.add.reduceat(outcomes * seen.weights, starts, axis=1)
+        ledger[LEAST, places] = np.minimum.reduceat(outcomes, starts, axis=1)
+        ledger[MOST, places] = np.maximum.reduceat(outcomes, starts, axis=1)
+        return np.vstack([seen.weights, outcomes]).T.astype(np.int32)
+
 
 class FlushShowdown(Showdown):
-    def _fill_cells(self, strengths: Strengths, cells: Counts, states: Rows) -> None:
-        _flush_showdown.fill_cells(self.evaluator.cards, self.qualifier, strengths, cells, states)
+    def _fill(self, cells: Counts, ledger: Counts, room: int) -> Rows:
+        if self.shown > 1:
+            return self._fill_one_by_one(cells, ledger)
+        places, ranks = np.divmod(cells, self.width)
+        upcards, states = (self.shown << ranks).astype(np.uint32), np.empty((room, 4), np.int32)
+        _flush_showdown.fill_cells(
+            self.evaluator.cards, self.qualifier, self.strengths[places], upcards, ledger, states
+        )
+        return states
 
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None:
-        _flush_showdown.fill_outcomes(self.evaluator.cards, self.qualifier, strengths, hands, outcomes)
+        _flush_showdown.fill_outcomes(self.evaluator.cards, self.qualifier, strengths, hands, upcards, outcomes)
 
 
 class PatternShowdown(Showdown):
-    tasks = 2  # each one sweeps from the bottom
+    def __init__(self, evaluator: Evaluator, shown: int, qualifier: int, workers: Workers) -> None:
+        if shown <= 1:
+            self.tasks = 2  # each one sweeps from the bottom, which is then much of the work
+        super().__init__(evaluator, shown, qualifier, workers)
 
     def _sweep(self) -> _pattern_showdown.Sweep:
-        return _pattern_showdown.Sweep(self.evaluator.tables, self.evaluator.cards, self.strengths, self.qualifier)
+        evaluator = self.evaluator
+        return _pattern_showdown.Sweep(evaluator.tables, evaluator.cards, self.shown, self.strengths, self.qualifier)
 
-    def _fill_cells(self, strengths: Strengths, cells: Counts, states: Rows) -> None:
-        if self.upcard:
-            self._sweep().fill_cells(strengths, cells, states)
-            return
-        # With no upcard there are few enough suit classes for each to be a state of its own.
-        seen = self.situations(np.searchsorted(self.strengths, strengths))
-        outcomes = self.outcomes(seen.hands, seen.upcards)
-        _, starts, cells[STATES] = np.unique(seen.cells, return_index=True, return_counts=True)
-        cells[WEIGHT] = np.add.reduceat(seen.weights, starts)
-        cells[TOTAL] = np.add.reduceat(outcomes * seen.weights, starts, axis=1)
-        cells[LEAST] = np.minimum.reduceat(outcomes, starts, axis=1)
-        cells[MOST] = np.maximum.reduceat(outcomes, starts, axis=1)
-        states[:] = np.vstack([seen.weights, outcomes]).T[: len(states)]
+    def _fill(self, cells: Counts, ledger: Counts, room: int) -> Rows:
+        if not self.shown:
+            return self._fill_one_by_one(cells, ledger)
+        (places, sorts), upcards = np.divmod(cells, self.width), self.upcards
+        if self.shown > 1:  # counting takes too long to be done again, so every state is listed at once
+            room = int(np.diff(upcards.first_of_sort)[sorts].sum()) * MOST_STATES_FOR_A_PATTERN
+        states = np.empty((room, 4), np.int32)
+        self._sweep().fill_cells(
+            self.strengths[places], sorts, upcards.strengths, upcards.first_of_sort, ledger, states
+        )
+        return states[: ledger[STATES].sum()].copy()
 
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None:
         self._sweep().fill_outcomes(strengths, hands, upcards, outcomes)

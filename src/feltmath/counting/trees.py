@@ -22,7 +22,7 @@ class Sights:
 
     tallies: Counts  # by [ending, sight]: the deals that follow from seeing it
     strengths: Strengths  # of the wager's cards that are seen so far
-    upcard_ranks: Counts | None = None  # 0 for a deuce; None where the dealer shows no card
+    upcard_ranks: Counts | None = None  # 0 for a deuce; None unless the dealer shows just one card
     hands: Hands | None = None  # the very cards, unless a sight stands for hands of several suit classes
     upcards: Hands | None = None
 
@@ -82,6 +82,9 @@ class Groups(Protocol):
 
     def by_tallies(self, groups: Counts) -> "Opened":
         """With a sight for each different set of tallies."""
+
+    def can_list(self, groups: Counts) -> bool:
+        """Whether they hold few enough suit classes for `by_cards`."""
 
     def by_cards(self, groups: Counts) -> "Opened":
         """With a sight for each suit class."""

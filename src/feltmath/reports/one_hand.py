@@ -81,7 +81,7 @@ def hand_record(study: OneHand) -> Record:
     record: Record = {
         "game": study.game,
         "cards": [card_name(card) for card in study.cards],
-        "upcard": next(map(card_name, study.upcard), None),
+        "upcard": " ".join(map(card_name, study.upcard)) or None,
         "board": [card_name(card) for card in study.board],
         "bets": [str(action.size) for action in study.history],
     }

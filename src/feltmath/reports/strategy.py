@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
-from math import floor, log10
+from math import ceil, floor, log10
 
 from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import capital, percent, points
@@ -16,6 +16,8 @@ from feltmath.wagers.record import Record
 from feltmath.wagers.study import Study
 from feltmath.wagers.study.bands import DependsChart, Shares
 from feltmath.wagers.study.charts import ChartRow, Feature, StreetChart
+
+MOST_COLUMNS = 13
 
 
 def strategy_document(study: Study) -> Document:
@@ -82,12 +84,15 @@ def _depends_chart(chart: DependsChart) -> Iterator[Block]:
         f"The columns are {chart.decided_by}. F folds and a size plays. A percentage is the share of those hands "
         f"that play (or play the size shown): there {chart.then_by} decide, and the hand command gives the answer."
     )
-    rows = []
-    marked = [(hand, run, [*map(_mark, shares)]) for (hand, shares), run in zip(chart.rows, chart.runs, strict=True)]
-    for (_, marks), alike in groupby(marked, key=lambda row: row[1:]):
-        hands = [hand for hand, _, _ in alike]
-        rows.append([hands[0] if len(hands) == 1 else f"{hands[-1]} to {hands[0]}", *marks])
-    yield Table(["Hand", *chart.columns], rows, grid=True)
+    tables = ceil(len(chart.columns) / MOST_COLUMNS)
+    width = ceil(len(chart.columns) / tables)
+    for some in (slice(start, start + width) for start in range(0, len(chart.columns), width)):
+        rows, lines = [], zip(chart.rows, chart.runs, strict=True)
+        marked = [(hand, run, [*map(_mark, shares[some])]) for (hand, shares), run in lines]
+        for (_, marks), alike in groupby(marked, key=lambda row: row[1:]):
+            hands = [hand for hand, _, _ in alike]
+            rows.append([hands[0] if len(hands) == 1 else f"{hands[-1]} to {hands[0]}", *marks])
+        yield Table(["Hand", *chart.columns[some]], rows, grid=True)
 
 
 def _how_to_read(charts: list[StreetChart]) -> Iterator[Block]:

@@ -20,6 +20,11 @@ class Pile:
     cards: int
     seen_from: int | None  # the street, counted from 0, at which the player first sees it; None for after the last
 
+    @property
+    def is_an_upcard(self) -> bool:
+        """Or several."""
+        return self.holder == DEALER and self.is_seen(0)
+
     def is_seen(self, street: int) -> bool:
         return self.seen_from is not None and self.seen_from <= street
 

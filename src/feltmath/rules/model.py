@@ -9,10 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 from feltmath.errors import OptionError, RuleError, unknown
-from feltmath.rules.amounts import money
+from feltmath.rules.amounts import in_a_list, money, spell_rate
 from feltmath.rules.bets import Award, Bet, ByHand, Caps, History, Odds, Prize, Street, has_folded
 from feltmath.rules.conditions import DealerFailsToQualify, Folded, Versus
-from feltmath.rules.deal import DEALER, PLAYER, Pile, View
+from feltmath.rules.deal import PLAYER, Pile, View
 from feltmath.rules.layouts import Layout
 from feltmath.rules.schedules import PAYTABLE, Rows, Schedule, piles_read
 from feltmath.rules.section import Key, dotted
@@ -102,6 +102,10 @@ class Jackpot:
             whose = "the" if key[-1] == "stake" else f"meter {key[-2]}'s"
             words.append(f"{whose} {key[-1]} is {value if value.endswith('%') else '$' + value}")
         return words
+
+    @property
+    def mix_in_words(self) -> str:
+        return in_a_list([f"{money(stake)} in {spell_rate(share)} of wagers" for stake, share in self.stakes.items()])
 
     def warnings_about(self, levels: Mapping[str, Fraction]) -> list[str]:
         low = [meter for meter in self.meters.values() if levels.get(meter.id, meter.seed) < meter.seed]
@@ -196,7 +200,7 @@ class Wager:
     @property
     def upcards(self) -> int:
         """How many of the dealer's own cards the player sees."""
-        return sum(pile.cards for pile in self.piles if pile.holder == DEALER and pile.is_seen(0)) if self.rival else 0
+        return sum(pile.cards for pile in self.piles if pile.is_an_upcard) if self.rival else 0
 
     @property
     def shares_a_board(self) -> bool:

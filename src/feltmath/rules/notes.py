@@ -18,7 +18,8 @@ TOPICS = (
     *("dealer_misses", "ties", "paid_by_hand", "lowest_win", "play_size", "equal_actions", "sees", "edge", "deals"),
     *("losing_hand", "two_rows", "fold_forfeits", "money_pays", "max_payout", "max_total_payout", "inputs", "pays"),
     *("own_contribution", "reseeds", "fixed_prizes_from", "below_the_seed", "or_meter", "replacement_resets"),
-    *("reserve", "several_winners", "seats", "money_prizes", "at_least", "overflow", "meter_awards", "envy", "misdeal"),
+    *("reserve", "several_winners", "seats", "money_prizes", "at_least", "overflow", "stakes", "meter_awards"),
+    *("envy", "misdeal"),
 )
 
 

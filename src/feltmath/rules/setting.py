@@ -45,10 +45,10 @@ class Setting:
         own, board, dealers = (
             tuple(pile for pile in self.piles if pile.holder == holder) for holder in (PLAYER, BOARD, DEALER)
         )
-        upcard = tuple(pile for pile in dealers if pile.is_seen(0))
+        upcard = tuple(pile for pile in dealers if pile.is_an_upcard and pile.cards == 1)
         flop = next((board[:end] for end in range(len(board) + 1) if sum(p.cards for p in board[:end]) == FLOP), ())
         a_dealer = "a game in which the dealer has a hand"
-        an_upcard = "an ante-play wager with dealer_shows = 1"
+        an_upcard = "a main wager with dealer_shows = 1"
         # Its piles, those of them that not every game deals, and what such a game lacks.
         piles, needed, lacking = {
             "hand": (own + board, own, ""),

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from feltmath.counting.arrays import Counts, Dealt, together
+from feltmath.counting.arrays import Counts, Dealt, together, upcards_in
 from feltmath.counting.boards.blocks import Block
 from feltmath.counting.boards.sights import BoardSights
 from feltmath.counting.boards.tree import BEFORE_ANY_STREET, BoardTree
@@ -127,11 +127,15 @@ class BoardPlay:
         # The blocks take the cards that come after an exit as one pile.
         last_held = max(self.tree.levels)
         played: Played = {
-            history: (deals * self.tree.orders_after(min(len(history) - 1, last_held))).tolist()
+            history: (deals * self._orders(min(len(history) - 1, last_held))).tolist()
             for history, deals in totals.items()
         }
         assert sum(map(sum, played.values())) == deals_of(self.wager.piles), "each deal is played once"
         return played
+
+    def _orders(self, last_street: int) -> int:
+        is_held = last_street != BEFORE_ANY_STREET
+        return self.tree.orders_after(last_street) * (self.tree.first_orders if is_held else 1)
 
 
 class BoardSolution(BoardPlay):
@@ -149,7 +153,7 @@ class BoardSolution(BoardPlay):
 
     def showdowns_of(self, dealt: Dealt) -> tuple[Block, BoardSights]:
         holes, *board = self.wager.hand.piles
-        return self.tree.whole.of(dealt[holes], together(dealt, board))
+        return self.tree.whole.of(dealt[holes], together(dealt, board), upcards_in(dealt))
 
     def decide(self, history: History, dealt: Dealt, sights: Counts) -> Decision:
         """For each of the given rounds, whose sights the counter has located."""

@@ -67,13 +67,13 @@ def study_hand(
 ) -> OneHand:
     game, tables = pricer.game, pricer.chosen()
     held, shown, common, dealers = read_cards(cards), read_cards(upcard or ()), read_cards(board), read_cards(dealer)
-    shown = shown or dealers[: len(_upcards(game.piles))]
+    shown = shown or dealers[: sum(pile.cards for pile in _upcards(game.piles))]
     hidden = tuple(card for card in dealers if card not in shown)
     known = {**_read_piles(game, held, shown, common), **_read_dealers(game, hidden, dealers)}
     read_cards([*held, *shown, *common, *hidden])  # no card twice
     needs_upcard = any(wager.streets or _upcards(list(wager.piles)) for wager, _ in tables)
     if needs_upcard and _upcards(game.piles) and not shown:
-        raise CardError(f"in {game.name} the dealer shows a card: give it with --upcard")
+        raise CardError(f"in {game.name} the dealer shows {_counted(game)}: give that with --upcard")
     history = _read_history(game, bets)
     if game.main:
         history = _with_forced_bets(game.main, history, known)
@@ -88,7 +88,12 @@ def study_hand(
 
 
 def _upcards(piles: Sequence[Pile]) -> list[Pile]:
-    return [pile for pile in piles if pile.holder == DEALER and pile.is_seen(0)]
+    return [pile for pile in piles if pile.is_an_upcard]
+
+
+def _counted(game: Game) -> str:
+    (pile,) = _upcards(game.piles)
+    return "one card" if pile.cards == 1 else f"{pile.cards} cards"
 
 
 def _read_piles(game: Game, held: tuple[int, ...], shown: tuple[int, ...], common: tuple[int, ...]) -> Known:
@@ -99,13 +104,14 @@ def _read_piles(game: Game, held: tuple[int, ...], shown: tuple[int, ...], commo
     if shown:
         if not (upcards := _upcards(game.piles)):
             raise CardError(f"upcard: in {game.name} the dealer shows no card")
-        if len(shown) != 1:
-            raise CardError(f"upcard: expected one card, not {len(shown)}")
-        if shown[0] in held:
-            raise CardError(f"upcard: {card_name(shown[0])} is already in the hand")
+        if len(shown) != upcards[0].cards:
+            raise CardError(f"upcard: expected {_counted(game)}, not {len(shown)}")
+        for card in set(shown) & set(held):
+            raise CardError(f"upcard: {card_name(card)} is already in the hand")
         known[upcards[0]] = shown
     sizes = [0]
-    for pile in (pile for pile in game.piles if pile.holder == BOARD):
+    board = [pile for pile in game.piles if pile.holder == BOARD]
+    for pile in sorted(board, key=lambda pile: not pile.is_seen(0)):  # any that are seen early come first
         if len(common) > sizes[-1]:
             known[pile] = common[sizes[-1] : sizes[-1] + pile.cards]
         sizes.append(sizes[-1] + pile.cards)
@@ -118,11 +124,12 @@ def _read_dealers(game: Game, hidden: tuple[int, ...], given: tuple[int, ...]) -
     piles = [pile for pile in game.piles if pile.holder == DEALER]
     if not given:
         return {}
-    if len(given) != sum(pile.cards for pile in piles) or len(hidden) != piles[-1].cards:
+    face_down = [pile for pile in piles if not pile.is_an_upcard]
+    if len(given) != sum(pile.cards for pile in piles) or len(hidden) != sum(pile.cards for pile in face_down):
         raise CardError(
             f"dealer: expected all {sum(pile.cards for pile in piles)} of the dealer's cards, with any upcard"
         )
-    return {piles[-1]: hidden}
+    return dict.fromkeys(face_down, hidden)
 
 
 def _read_history(game: Game, bets: Sequence[str]) -> History:

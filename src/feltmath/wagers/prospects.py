@@ -46,7 +46,7 @@ def prospects_of(solution: AnySolution, history: History, dealt: Dealt) -> Prosp
     to_come = [pile.cards for pile in piles if pile not in dealt]
     # After the last decision, the order in which the rest of the board comes changes nothing.
     to_come = [sum(to_come)] if is_last and to_come else to_come
-    left = DECK - sum(pile.cards for pile in piles if pile in dealt)
+    left = DECK - solution.wager.upcards - sum(pile.cards for pile in piles if pile in dealt)
     choices = [comb(left - sum(to_come[:place]), cards) for place, cards in enumerate(to_come)]
     if prod(choices) > MOST_BOARDS_DEALT and all(pile.is_seen(street) for pile in piles if pile in dealt):
         return _in_the_whole_game(solution, street, dealt)
@@ -65,7 +65,8 @@ def _in_a_tree(solution: Solution, history: History, street: int, dealt: Dealt) 
 
 def _in_the_whole_game(solution: BoardSolution, street: int, dealt: Dealt) -> Prospects:
     tree, (holes, *board) = solution.tree, solution.wager.hand.piles
-    level, cards = tree.levels[street], (dealt[holes], together(dealt, [pile for pile in board if pile in dealt]))
+    level, cards = tree.levels[street], [dealt[holes], together(dealt, [pile for pile in board if pile in dealt])]
+    cards += [own for pile, own in dealt.items() if pile.is_an_upcard]
     # The blocks know only what is alike in every suit, so the round is dealt once in each relabelling.
     sights = [int(level.locate(*(relabelled(each, order) for each in cards))[0]) for order in RELABELLINGS]
     ways_in = tree.spread(street, np.bincount(sights, minlength=level.size).astype(WAYS))
@@ -81,9 +82,12 @@ def _by_dealing_boards(solution: BoardSolution, dealt: Dealt, to_come: list[int]
     view = solution.wager.hand
     holes, hands = dealt[view.piles[0]], together(dealt, [pile for pile in view.piles if pile in dealt])
     cards_out = sum(pile.cards for pile in view.piles if pile in dealt)
+    upcard = together(dealt, [pile for pile in dealt if pile.is_an_upcard])
+    hands = hands | upcard
     for cards in to_come:
         hands = _with_more(hands, cards)
-    block, _ = solution.tree.whole.of(np.repeat(holes, len(hands)), hands ^ holes)
+    upcards = np.repeat(upcard, len(hands)) if solution.wager.upcards else None
+    block, _ = solution.tree.whole.of(np.repeat(holes, len(hands)), hands ^ holes ^ upcard, upcards)
     deals = block.deals(np.ones(len(hands), np.int32))
     sights = [
         prod(ways for place, ways in enumerate(choices, 1) if cards_out + sum(to_come[:place]) <= view.cards_seen(each))

@@ -64,9 +64,14 @@ class Situation:
 
     @property
     def upcard(self) -> str | None:
-        if self._hand is None and self.upcard_rank:
+        """Where the dealer shows just one card."""
+        return self.upcards[0] if self.upcard_rank else None
+
+    @property
+    def upcards(self) -> tuple[str, ...]:
+        if self._hand is None:
             raise _NeedsCards
-        return card_name(cards_in(self._upcard)[0]) if self._upcard else None
+        return tuple(map(card_name, cards_in(self._upcard)))
 
 
 StrategyFunction = Callable[[Situation], object]

@@ -11,6 +11,7 @@ import numpy as np
 from feltmath.counting.arrays import Counts, Dealt
 from feltmath.counting.counters.base import Counter
 from feltmath.counting.trees import Opened, Tree
+from feltmath.errors import OptionError
 from feltmath.recent import Recent
 from feltmath.rules.bets import History
 from feltmath.rules.model import Wager
@@ -64,6 +65,9 @@ def _solve_tree(tree: Tree, terms: Terms, strategy: Strategy) -> SolvedTree:
     played = dict(_deals_played(tree, terms, policy))
     first = policy(())
     if tree.groups and first.for_all is None and len(unsure := np.flatnonzero(first.choices == DEPENDS)):
+        if strategy.reads_cards and not tree.groups.can_list(unsure):
+            message = "reads the cards, and with these upcards there are too many situations to ask about"
+            raise OptionError(f"strategy {strategy.name!r} {message}; go by category and ranks")
         opened = tree.groups.by_cards(unsure) if strategy.reads_cards else tree.groups.by_tallies(unsure)
         finer = strategy.policy(opened.tree, terms)
         for history, deals in _deals_played(opened.tree, terms, finer):

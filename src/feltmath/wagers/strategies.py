@@ -90,8 +90,8 @@ def _fits_cards(line: PlayRule, sights: Seen, wager: Wager, street: int) -> NDAr
 
 
 def usable_strategies(wager: Wager) -> list[str]:
-    """The rule file's strategies, less those that need an upcard when the dealer shows none."""
-    has_upcard = wager.upcards > 0
+    """The rule file's strategies, less those that need one upcard when the dealer shows none or several."""
+    has_upcard = wager.upcards == 1
     return [
         name for name, lines in wager.strategies.items() if has_upcard or not any(line.needs_upcard for line in lines)
     ]
@@ -104,7 +104,9 @@ def strategy_for(wager: Wager, strategy: str | StrategyFunction) -> Strategy:
         raise OptionError(f"a strategy is a name, a hand or a function, not {quoted(strategy)}")
     if strategy in wager.strategies:
         if strategy not in usable_strategies(wager):
-            raise OptionError(f"strategy {strategy!r} looks at the upcard, and the dealer shows none")
+            raise OptionError(
+                f"strategy {strategy!r} looks at the upcard, and the dealer shows {wager.upcards or 'none'}"
+            )
         return ByRules(strategy, wager.strategies[strategy])
     if strategy.lower() == OPTIMAL:
         return Optimal()

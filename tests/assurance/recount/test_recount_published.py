@@ -60,7 +60,7 @@ def test_pair_plus_with_a_mini_royal():
 
 def test_computed_high_card_flush_hand():
     hand = ["Th", "8h", "6h", "Js", "Ad", "Qd", "Jc"]
-    assert deal_out("flush", hand, None, ("3-card flush", (9,))) == (12108955, 4350740, 101581, 28818344)
+    assert deal_out("flush", hand, [], ("3-card flush", (9,))) == (12108955, 4350740, 101581, 28818344)
 
 
 def test_three_card_poker_return_table():

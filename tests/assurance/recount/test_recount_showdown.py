@@ -74,11 +74,11 @@ def test_dealing_out_three_cards(ranking, deck, shown, leading):
         if upcard is None or upcard in dealer:
             held = value(ranking, dealer)
             expected[0 if held < needed else 1 if held < player else 2 if held == player else 3] += 1
-    assert deal_out(ranking, hand, upcard, as_qualifier(ranking, *needed)) == tuple(expected)
+    assert deal_out(ranking, hand, [upcard] if upcard else [], as_qualifier(ranking, *needed)) == tuple(expected)
 
 
 def test_the_wheel_is_the_lowest_straight():
-    _, win, tie, _ = deal_out("poker", ["As", "2d", "3h", "4c", "5s"], None, ("straight", ()))
+    _, win, tie, _ = deal_out("poker", ["As", "2d", "3h", "4c", "5s"], [], ("straight", ()))
     assert (win, tie) == (0, 3**5)  # every suit has lost a card of the wheel, so none of these is a flush
 
 
@@ -106,7 +106,7 @@ def test_the_sweep_agrees_with_dealing_out_every_hand(ranking, upcard, qualifier
         pattern = tuple(sorted("".join(rank for rank, held in hand if held == suit) for suit in "cdhs"))
         if pattern not in dealt:
             upcards = [card for card in DECK if card not in hand] if upcard else [None]
-            dealt[pattern] = [deal_out(ranking, hand, shown, qualifier) for shown in upcards]
+            dealt[pattern] = [deal_out(ranking, hand, [shown] if shown else [], qualifier) for shown in upcards]
         states.update((judge.verdicts[number], results) for results in dealt[pattern])
     expected = {verdict: [[0, 0, 0, 0] for _ in nets(verdict)] for verdict, _ in states}
     for (verdict, results), count in states.items():
@@ -169,4 +169,4 @@ def test_a_game_that_cannot_be_swept_is_refused(ranking, cards, upcard, actions,
 )
 def test_a_hand_that_cannot_be_dealt_is_refused(hand, upcard, reason):
     with pytest.raises(CannotRecount, match=reason):
-        deal_out("three-card", hand.split(), upcard, QUEEN_HIGH)
+        deal_out("three-card", hand.split(), [upcard] if upcard else [], QUEEN_HIGH)

@@ -28,15 +28,19 @@ def deal_out_boards(solution: BoardSolution, seed: int) -> Finding:
     for block in map(whole.block, random.sample(whole.blocks, min(len(whole.blocks), BLOCKS_SAMPLED))):
         showdowns = [int(block.places.argmax()), *random.sample(range(len(block.places)), HANDS_FROM_A_BLOCK - 1)]
         seen = whole.sights(block, np.array(showdowns))
-        for showdown, *cards in zip(showdowns, seen.holes.tolist(), seen.boards[seen.rows].tolist(), strict=True):
-            hole, board = ([card_name(card) for card in cards_in(each)] for each in cards)
-            dealt_out = recount.deal_out_board(wager.hand.ranking.name, hole, board, qualifier_of(wager))
+        upcards = np.zeros_like(seen.holes) if seen.upcards is None else seen.upcards
+        for showdown, cards in zip(
+            showdowns, np.stack([seen.holes, seen.boards[seen.rows], upcards], 1).tolist(), strict=True
+        ):
+            hole, board, shown = ([card_name(card) for card in cards_in(each)] for each in cards)
+            dealt_out = recount.deal_out_board(wager.hand.ranking.name, hole, board, qualifier_of(wager), shown)
             again = {(qualifies, RESULT_OF[result]): deals for (qualifies, result), deals in dealt_out.items()}
             ways = (np.arange(len(block.places)) == showdown).astype(np.uint8)
             counted = zip(whole.endings, (block.deals(ways) // block.weight).tolist(), strict=True)
             if again != {(ending.dealer_qualifies, ending.versus): deals for ending, deals in counted if deals}:
+                against = f" against {shown[0]}" if shown else ""
                 differences.append(
-                    f"{' '.join(hole)} on {' '.join(board)}: dealing out gives {again}; the engine differs"
+                    f"{' '.join(hole)} on {' '.join(board)}{against}: dealing out gives {again}; the engine differs"
                 )
             hands += 1
     return Finding(wager.id, None, f"{hands} seeded hands", "every dealer hand dealt out", hands, differences)

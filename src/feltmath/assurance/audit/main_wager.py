@@ -41,7 +41,9 @@ def recount_main(dealer: Dealer, side_tables: Mapping[str, Rows], workers: Worke
         return EVERY_SET, list(_streets(dealer, referee, workers))
     if wager.shares_a_board and not wager.upcards:
         return EVERY_BOARD, list(_shared_board(dealer, referee, workers))
-    raise recount.CannotRecount("the audit has no second algorithm for a round of this shape")
+    raise recount.CannotRecount(
+        "the full audit has no second algorithm for a round of this shape; the quick one samples it"
+    )
 
 
 def _in_order_of_preference(wager: Wager, sizes: list[Fraction]) -> list[Fraction]:
@@ -110,6 +112,12 @@ def _cards_shown(wager: Wager, holders: tuple[str, ...]) -> list[int]:
     return [sum(pile.cards for pile in piles if pile.seen_from == street) for street in range(len(wager.streets))]
 
 
+def _first_orders(wager: Wager, holders: tuple[str, ...]) -> int:
+    """The recount takes all that is seen before the first decision as one pile, which the rules may deal as several."""
+    first_piles = [pile for pile in wager.hand.piles if pile.seen_from == 0 and pile.holder in holders]
+    return deals_of(first_piles) // comb(DECK, sum(pile.cards for pile in first_piles))
+
+
 def _streets(dealer: Dealer, referee: HandReferee, workers: Workers) -> Iterator[Recounted]:
     wager, betting = dealer.wager, _Betting(dealer.wager)
     shown = _cards_shown(wager, (PLAYER, BOARD))
@@ -120,9 +128,7 @@ def _streets(dealer: Dealer, referee: HandReferee, workers: Workers) -> Iterator
     def net(history: recount.History, verdict: recount.Verdict) -> Fraction:
         return dealer.net(played(history, verdict))
 
-    # The recount takes all that is seen before the first decision as one pile, and the rules may deal it as several.
-    first_piles = [pile for pile in wager.hand.piles if pile.seen_from == 0]
-    orders = deals_of(first_piles) // comb(DECK, shown[0])
+    orders = _first_orders(wager, (PLAYER, BOARD))
     for (history, verdict), deals in recount.best_streets(referee.judge, shown, betting.actions, net, workers).items():
         yield Recounted(verdict.category, played(history, verdict), deals * orders)
 
@@ -140,4 +146,6 @@ def _shared_board(dealer: Dealer, referee: HandReferee, workers: Workers) -> Ite
     shape = wager.hand.cards_of(PLAYER), _cards_shown(wager, (BOARD,)), qualifier_of(wager)
     counted = recount.best_on_a_board(referee.judge, *shape, betting.actions, net, workers)
     for (history, verdict, qualifies, result), deals in counted.items():
-        yield Recounted(verdict.category, played(history, verdict, qualifies, result), deals)
+        yield Recounted(
+            verdict.category, played(history, verdict, qualifies, result), deals * _first_orders(wager, (BOARD,))
+        )

@@ -50,8 +50,8 @@ def deal_out_hands(solution: Solution, seed: int, workers: Workers) -> Finding:
     assert wager.rival
 
     def deal_out(seen: tuple[Cards, Cards]) -> tuple[int, ...]:
-        names, upcard = [card_name(card) for card in seen[0]], next(map(card_name, seen[1]), None)
-        return recount.deal_out(wager.hand.ranking.name, names, upcard, qualifier_of(wager))
+        names, shown = ([card_name(card) for card in cards] for cards in seen)
+        return recount.deal_out(wager.hand.ranking.name, names, shown, qualifier_of(wager))
 
     situations, differences = list(_seeded_hands(wager, seed)), []
     dealt_out = list(workers.map(deal_out, situations, "dealing out hands"))

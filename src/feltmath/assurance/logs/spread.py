@@ -95,7 +95,9 @@ class Spread:
         ends = [0, *(places.stop for _, places in self._places(holder))]
         written = self._column(COLUMNS[holder], ends[-1])
         if holder == DEALER and UPCARD in self.rounds:
-            written = self._with_the_upcard_first(written, self._column(UPCARD, int(1 in ends)))
+            written = self._with_the_upcard_first(
+                written, self._column(UPCARD, sum(pile.is_an_upcard and pile.cards == 1 for pile in self.piles))
+            )
         lengths = lengths_of(written)
         for row in np.flatnonzero(~np.isin(lengths, ends[-1:] if holder == PLAYER else ends))[:1].tolist():
             raise self._error(COLUMNS[holder], row, f"{lengths[row]} cards, but this game deals {ends[-1]} there")

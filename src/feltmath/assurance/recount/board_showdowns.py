@@ -27,13 +27,14 @@ NO_GRADE = np.iinfo(np.uint16).max
 
 
 def deal_out_board(
-    ranking: str, hole: Sequence[str], board: Sequence[str], qualifier: Qualifier | None
+    ranking: str, hole: Sequence[str], board: Sequence[str], qualifier: Qualifier | None, shown: Sequence[str] = ()
 ) -> dict[tuple[bool, int], int]:
     """The dealer's holes for each (dealer qualifies, player's result) that occurs. With no qualifier, all qualify."""
     check_shape(ranking, len(hole), len(board))
     player = np.uint64(hand_bits([*hole, *board]))
     holes = every_hand(len(hole))
-    dealers = holes[holes & player == 0] | np.uint64(hand_bits(board))
+    upcards = np.uint64(hand_bits(shown))
+    dealers = holes[(holes & player == 0) & (holes & upcards == upcards)] | np.uint64(hand_bits(board))
     cards = len(hole) + len(board)
     (ours,) = best_strengths(ranking, cards, np.array([player]))
     theirs = best_strengths(ranking, cards, dealers)

@@ -55,14 +55,13 @@ class Grades:
         return int(np.searchsorted(self._strengths, strength))
 
 
-def deal_out(ranking: str, hand: Sequence[str], upcard: str | None, qualifier: Qualifier) -> Results:
-    """(no_qualify, win, tie, lose), as the player sees them, over every dealer hand that holds the upcard."""
+def deal_out(ranking: str, hand: Sequence[str], shown: Sequence[str], qualifier: Qualifier) -> Results:
+    """(no_qualify, win, tie, lose), as the player sees them, over every dealer hand that holds the cards shown."""
     check_showdown(ranking, len(hand))
-    shown = [] if upcard is None else [upcard]
     hidden = len(hand) - len(shown)
     player = hand_bits(hand)
     if player & hand_bits(shown):
-        raise CannotRecount(f"the upcard {upcard} is in the player's hand")
+        raise CannotRecount("an upcard is in the player's hand")
     needed = qualifying_strength(ranking, qualifier)
     return _ranking.deal_out(_showdown_lookup(ranking), player, hand_bits(shown), hidden, needed)
 

@@ -107,7 +107,7 @@ class Trials:
             map(tuple, NAMES[deals[:, [owner.holder == holder for owner in self._owners]]].tolist())
             for holder in (PLAYER, DEALER, BOARD)
         )
-        shows_a_card = any(pile.holder == DEALER and pile.is_seen(0) for pile in self.game.piles)
+        shows_a_card = any(pile.is_an_upcard for pile in self.game.piles)
         rounds = zip(*hands, self.umpire.calls(bits).tolist(), self._limits.places(bits).tolist(), strict=True)
         for number, (player, dealer, board, call, limits) in enumerate(rounds):
             endings = self._endings(call, limits, every_way)

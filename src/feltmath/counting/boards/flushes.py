@@ -99,7 +99,7 @@ class FlushBoards(WholeBoards):
     def bridge(self, level: Level) -> Bridge:
         return FlushBridge(self, level)
 
-    def _count_rounds(self, holes: Hands, boards: Hands, found: NDArray[np.uint16]) -> None:
+    def _count_rounds(self, holes: Hands, boards: Hands, upcards: Hands | None, found: NDArray[np.uint16]) -> None:
         vectors.board_flushes.count_rounds(self.hole_cards, self._qualifier, self._places, holes, boards, found)
 
 

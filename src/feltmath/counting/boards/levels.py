@@ -8,19 +8,30 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from feltmath.counting import vectors
-from feltmath.counting.arrays import RELABELLINGS, Counts, Hands, every_hand, holdings_of, relabelled
+from feltmath.counting.arrays import (
+    CARD_BITS,
+    RELABELLINGS,
+    Counts,
+    Hands,
+    every_hand,
+    holdings_of,
+    relabelled,
+    upcard_ranks,
+)
 from feltmath.counting.boards.links import SAME_COLUMNS, Links
 from feltmath.counting.boards.sights import BoardSights
 from feltmath.counting.census import classes_of_shape, sorted_shapes
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.counting.trees import Values
-from feltmath.rules.cards import SUITS
+from feltmath.rules.cards import RANKS, SUITS
 from feltmath.rules.rankings import Ranking
 from feltmath.workers import Workers
 
 SIGHTS_AT_ONCE = 250_000
 SUMS_AT_ONCE = 4_000_000
 WAYS = np.int16  # to reach a sight: at most 24 relabellings, times the 120 orders of five board cards
+ABOVE_ANY_HOLDING = np.uint16(1 << len(RANKS))
+SPADES = CARD_BITS[SUITS.index("spades") :: len(SUITS)]  # rising
 UNCHANGED = 0  # the place in RELABELLINGS of the one that moves no suit
 
 _PAIRS_OF_SUITS = list(combinations(range(len(SUITS)), 2))
@@ -36,10 +47,14 @@ _SORTED_BY = np.zeros(1 << len(_PAIRS_OF_SUITS), np.int64)
 _SORTED_BY[_disorder(np.argsort(RELABELLINGS))] = np.arange(len(RELABELLINGS))
 
 
-def leaders_of(boards: Hands) -> tuple[Hands, Counts]:
-    """Each board with its holdings in rising order, and the place in RELABELLINGS of one that does that."""
+def leaders_of(boards: Hands, upcards: Hands | None = None) -> tuple[Hands, Counts]:
+    """Each board with its holdings in rising order, and the place in RELABELLINGS of one that does that.
+
+    An upcard's suit counts as the highest, so that it becomes spades.
+    """
     holdings = holdings_of(boards)
-    orders = _SORTED_BY[_disorder(holdings)]
+    to_sort = holdings if upcards is None else holdings + (holdings_of(upcards) > 0) * ABOVE_ANY_HOLDING
+    orders = _SORTED_BY[_disorder(to_sort)]
     rising = np.take_along_axis(holdings, np.array(RELABELLINGS)[orders], axis=1)
     return np.ascontiguousarray(rising).view(np.uint64).ravel(), orders
 
@@ -57,12 +72,25 @@ def map_for(orders: Counts) -> Counts:
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """A sight's number is its board's times the number of hole hands, plus its hole's. Some are impossible."""
+    """A sight's number is its board's times the number of hole hands, plus its hole's. Some are impossible.
+
+    Where the dealer shows a card, a row is a board together with an upcard, which is a spade.
+    """
 
     hole_cards: int
     board_cards: int
-    boards: Hands  # leaders, rising
+    boards: Hands  # leaders, rising for each upcard in turn
     weights: Counts  # how many boards each stands for
+    upcards: Hands | None = None
+
+    @classmethod
+    def with_an_upcard(cls, hole_cards: int, board_cards: int) -> "Level":
+        every_board = every_hand(board_cards)
+        leaders, weights = np.unique(
+            leaders_of(every_board, np.full_like(every_board, SPADES[0]))[0], return_counts=True
+        )
+        ranks, rows = np.nonzero(SPADES[:, None] & leaders == 0)
+        return cls(hole_cards, board_cards, leaders[rows], len(SUITS) * weights[rows], SPADES[ranks])
 
     @classmethod
     def of(cls, hole_cards: int, board_cards: int) -> "Level":
@@ -78,6 +106,10 @@ class Level:
     def holes(self) -> Hands:
         return every_hand(self.hole_cards)
 
+    @cached_property
+    def cards_out(self) -> Hands:
+        return self.boards if self.upcards is None else self.boards | self.upcards
+
     @property
     def size(self) -> int:
         return len(self.boards) * len(self.holes)
@@ -90,16 +122,28 @@ class Level:
 
     def cleared(self, table: Values) -> Values:
         """By sight, with 0 for those whose hole and board share a card."""
-        vectors.board_sums.clear_clashes(self.boards, self.holes, table)
+        vectors.board_sums.clear_clashes(self.cards_out, self.holes, table)
         return table.ravel()
 
-    def classes_of(self, boards: Hands) -> tuple[Counts, Counts]:
+    def classes_of(self, boards: Hands, upcards: Hands | None = None) -> tuple[Counts, Counts]:
         """Each board's row, and the relabelling that takes it there."""
-        leaders, orders = leaders_of(boards)
-        return np.searchsorted(self.boards, leaders), orders
+        leaders, orders = leaders_of(boards, upcards)
+        if upcards is None:
+            return np.searchsorted(self.boards, leaders), orders
+        different, rows = self._rows_by_upcard
+        return rows[upcard_ranks(upcards), np.searchsorted(different, leaders)], orders
 
-    def locate(self, holes: Hands, boards: Hands) -> Counts:
-        rows, orders = self.classes_of(boards)
+    @cached_property
+    def _rows_by_upcard(self) -> tuple[Hands, Counts]:
+        """The different leaders, and the row for each [upcard's rank, place among those]."""
+        assert self.upcards is not None
+        different, places = np.unique(self.boards, return_inverse=True)
+        rows = np.zeros((len(RANKS), len(different)), np.int64)
+        rows[upcard_ranks(self.upcards), places] = np.arange(len(places))
+        return different, rows
+
+    def locate(self, holes: Hands, boards: Hands, upcards: Hands | None = None) -> Counts:
+        rows, orders = self.classes_of(boards, upcards)
         columns = hole_maps(self.hole_cards)[orders, np.searchsorted(self.holes, holes)]
         return np.asarray(rows * len(self.holes) + columns)
 
@@ -110,15 +154,18 @@ class Level:
 
     def possible(self, start: int) -> Counts:
         """The sights that can occur in one such run."""
-        shared = self.boards[start : start + self.starts.step, None] & self.holes
+        shared = self.cards_out[start : start + self.starts.step, None] & self.holes
         return start * len(self.holes) + np.flatnonzero(shared == 0)
 
     def sights(self, ranking: Ranking, numbers: Counts) -> BoardSights:
         """`numbers` is rising."""
         rows, columns = np.divmod(numbers, len(self.holes))
-        boards, holes = self.boards[rows[0] : rows[-1] + 1], self.holes[columns]
+        used, holes = slice(rows[0], rows[-1] + 1), self.holes[columns]
+        shown = None if self.upcards is None else self.upcards[used]
         strengths = evaluator_for(ranking, self.hole_cards + self.board_cards).strengths(self.boards[rows] | holes)
-        return BoardSights(ranking, self.board_cards, boards, rows - rows[0], lambda: holes, strengths)
+        return BoardSights(
+            ranking, self.board_cards, self.boards[used], shown, rows - rows[0], lambda: holes, strengths
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,8 +178,9 @@ class Showing:
     @cached_property
     def _links(self) -> Links:
         added = every_hand(self.later.board_cards - self.earlier.board_cards)
-        rows, columns = np.nonzero(self.earlier.boards[:, None] & added == 0)
-        later_rows, orders = self.later.classes_of(self.earlier.boards[rows] | added[columns])
+        rows, columns = np.nonzero(self.earlier.cards_out[:, None] & added == 0)
+        upcards = None if self.earlier.upcards is None else self.earlier.upcards[rows]
+        later_rows, orders = self.later.classes_of(self.earlier.boards[rows] | added[columns], upcards)
         return Links.between(rows, later_rows, hole_maps(self.later.hole_cards), map_for(orders))
 
     def back(self, values: Values, workers: Workers) -> Values:
@@ -155,7 +203,7 @@ class Showing:
             start, links = task
             rows = slice(start, start + starts.step)
             vectors.board_sums.clear_clashes(
-                self.later.boards[rows], self.later.holes, links.push(earlier, later[rows])
+                self.later.cards_out[rows], self.later.holes, links.push(earlier, later[rows])
             )
 
         list(workers.map(push, list(zip(starts, self._links.split(list(starts)), strict=True)), "counting"))

@@ -6,10 +6,12 @@ more cards on the board. The four suits are alike, so only spades are worked out
 - plain, known by its ranks alone, on which a hole hand is one of 91 pairs of ranks;
 - with spades, known by its ranks and by which of them are spades, on which a hole hand is one of 351 pairs of kinds.
 
+Where the dealer shows a card, each board is listed with each kind of upcard. That changes none of the above.
+
 A board is written as its cards' kinds, in rising order. ext/_board_poker.pyx numbers the kinds and their pairs.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, combinations, combinations_with_replacement, pairwise
 from typing import Any
@@ -18,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.counting import _board_poker
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands
+from feltmath.counting.arrays import CARD_BITS, Counts, Hands, upcard_ranks
 from feltmath.counting.boards.blocks import ROWS, Block
 from feltmath.counting.boards.levels import Level
 from feltmath.counting.boards.links import Links
@@ -34,6 +36,7 @@ SPADES_FOR_A_FLUSH = 3  # on the board
 PATTERNS_PER_BLOCK = 80
 BLOCKS_KEPT = 80
 SPADE = len(RANKS)  # what a spade adds to the number of its rank, to make its kind
+NO_UPCARD = -1
 SPADES = SUITS.index("spades")
 HIGH_KIND, LOW_KIND = np.tril_indices(2 * len(RANKS))  # of each pair
 EVERY_COUNT_DIVIDES = 144  # the number of hole hands that a pair of kinds can stand for
@@ -51,16 +54,19 @@ _WITHOUT_SUITS = _pair_of(LOW_KIND % SPADE, HIGH_KIND % SPADE)[None, :]
 class Boards:
     kinds: Counts  # by [board, card]
     have_spades: NDArray[np.bool_]  # whether spades are told apart, even if it has none
+    upcards: Counts  # the kind of each board's, or NO_UPCARD
 
     @property
     def keys(self) -> Counts:
         """Equal only for equal boards."""
-        return np.asarray(self.kinds @ (2 * SPADE) ** np.arange(self.kinds.shape[1]) * 2 + self.have_spades)
+        digits = np.column_stack([self.have_spades, self.upcards - NO_UPCARD, self.kinds])
+        return np.asarray(digits @ (2 * SPADE + 1) ** np.arange(digits.shape[1]))
 
     @property
     def copies(self) -> Counts:
-        """By [board, card]: how many of its kind a deck has."""
-        return np.where(self.kinds >= SPADE, 1, len(SUITS) - self.have_spades[:, None])
+        """By [board, card]: how many of its kind a deck has, apart from the upcard."""
+        in_a_deck = np.where(self.kinds >= SPADE, 1, len(SUITS) - self.have_spades[:, None])
+        return np.asarray(in_a_deck - (self.kinds == self.upcards[:, None]))
 
     @property
     def repeats(self) -> Counts:
@@ -71,13 +77,14 @@ class Boards:
         return repeats
 
     def only(self, boards: Counts | NDArray[np.bool_]) -> "Boards":
-        return Boards(self.kinds[boards], self.have_spades[boards])
+        return Boards(self.kinds[boards], self.have_spades[boards], self.upcards[boards])
 
     def hole_hands(self) -> NDArray[np.uint8]:
         """By [board, pair of kinds]: how many real hole hands it stands for."""
         left = np.repeat(np.where(self.have_spades[:, None], [len(SUITS) - 1, 1], [len(SUITS), 0]), SPADE, axis=1)
         for kinds in self.kinds.T:
             left[np.arange(len(left)), kinds] -= 1
+        left[np.arange(len(left)), self.upcards] -= self.upcards != NO_UPCARD
         hands = np.empty((len(left), len(LOW_KIND)), np.uint8)
         _board_poker.count_hole_hands(left.astype(np.uint8), hands)
         return hands
@@ -89,13 +96,20 @@ class Boards:
         return np.asarray(CARD_BITS[len(SUITS) * (self.kinds % SPADE) + suits].sum(axis=1))
 
 
-def _with_spades(ranks: Counts, is_spade: NDArray[np.bool_]) -> Boards:
-    return Boards(np.sort(ranks + SPADE * is_spade), np.ones(len(ranks), bool))
+def _with_spades(ranks: Counts, is_spade: NDArray[np.bool_], upcards: Counts) -> Boards:
+    return Boards(np.sort(ranks + SPADE * is_spade), np.ones(len(ranks), bool), upcards)
 
 
 def _together(several: list[Boards]) -> Boards:
-    kinds, have_spades = zip(*((each.kinds, each.have_spades) for each in several), strict=True)
-    return Boards(np.concatenate(kinds), np.concatenate(have_spades))
+    columns = zip(*((each.kinds, each.have_spades, each.upcards) for each in several), strict=True)
+    return Boards(*map(np.concatenate, columns))
+
+
+def _first_free(taken: Hands, kinds: Counts) -> Hands:
+    """Of the cards that each kind can be."""
+    by_rank = CARD_BITS.reshape(len(RANKS), len(SUITS))
+    free = np.concatenate([by_rank.sum(axis=1), by_rank[:, SPADES]])[kinds] & ~taken
+    return np.asarray(free & (~free + np.uint64(1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,20 +118,25 @@ class Listing:
 
     boards: Boards
     examples: Hands
+    upcards: Hands  # of the examples; all 0 where the dealer shows none
     hole_hands: NDArray[np.uint8]
     starts: list[int]  # of the blocks
     corrections: list[Links]  # for each block: from a board with spades, takes away its plain one
 
 
 @lru_cache(maxsize=2)
-def _listing(cards: int) -> Listing:
+def _listing(cards: int, has_an_upcard: bool) -> Listing:
     ranks = np.array(list(combinations_with_replacement(range(len(RANKS)), cards)))
-    plain = Boards(ranks, np.zeros(len(ranks), bool))
+    shown = np.arange(len(RANKS)) if has_an_upcard else np.array([NO_UPCARD])
+    ranks, upcards = np.tile(ranks, (len(shown), 1)), np.repeat(shown, len(ranks))
+    plain = Boards(ranks, np.zeros(len(ranks), bool), upcards)
     sorts, is_first_of_its_rank = [plain], plain.repeats == 0
     patterns = [np.arange(len(ranks))]
     for spades in chain(*(combinations(range(cards), count) for count in range(SPADES_FOR_A_FLUSH, cards + 1))):
-        patterns.append(np.flatnonzero(is_first_of_its_rank[:, spades].all(axis=1)))
-        sorts.append(_with_spades(ranks[patterns[-1]], np.isin(range(cards), spades)))
+        own = np.flatnonzero(is_first_of_its_rank[:, spades].all(axis=1))
+        for upcard in [upcards[own], upcards[own] + SPADE] if has_an_upcard else [upcards[own]]:
+            patterns.append(own)
+            sorts.append(_with_spades(ranks[own], np.isin(range(cards), spades), upcard))
     every, pattern_of = _together(sorts), np.concatenate(patterns)
     possible = np.flatnonzero((every.repeats < every.copies).all(axis=1))
     boards = every.only(possible[np.argsort(pattern_of[possible], kind="stable")])
@@ -126,18 +145,20 @@ def _listing(cards: int) -> Listing:
     own_plain = plain_rows[np.searchsorted(plain_rows, spade_rows) - 1]
     within_blocks = spade_rows - np.array(starts)[np.searchsorted(starts, spade_rows) - 1]
     corrections = Links.between(within_blocks, own_plain, _WITHOUT_SUITS, which=0, times=-1).split(starts)
-    return Listing(boards, boards.examples(), boards.hole_hands(), starts, corrections)
+    examples = boards.examples()
+    shown_cards = _first_free(examples, boards.upcards) if has_an_upcard else np.zeros_like(examples)
+    return Listing(boards, examples, shown_cards, boards.hole_hands(), starts, corrections)
 
 
 class PokerBoards(WholeBoards):
     columns = len(LOW_KIND)
 
-    def __init__(self, hand: View, sorter: Sorter, qualifier: int) -> None:
-        super().__init__(hand, sorter)
+    def __init__(self, hand: View, sorter: Sorter, qualifier: int, upcards: int = 0) -> None:
+        super().__init__(hand, sorter, upcards)
         evaluator = evaluator_for(hand.ranking, hand.cards)
         self.strengths, self._places = evaluator.every_strength, evaluator.renumbered.tables
         self._qualifier = int(np.searchsorted(self.strengths, qualifier))
-        self.listing = _listing(self.board_cards)
+        self.listing = _listing(self.board_cards, upcards > 0)
         self.spans = [slice(*ends) for ends in pairwise([*self.listing.starts, len(self.listing.examples)])]
         self.blocks = range(len(self.spans))
 
@@ -145,31 +166,30 @@ class PokerBoards(WholeBoards):
         return _kept_block(self, number)
 
     def count_block(self, number: int) -> Block:
-        boards, have_spades = self.listing.examples[self.spans[number]], self.listing.boards.have_spades
+        span = self.spans[number]
+        boards, have_spades = self.listing.examples[span], self.listing.boards.have_spades[span].view(np.uint8)
         room = len(boards) * len(LOW_KIND)
         found, slots = np.empty((ROWS, room), np.uint16), np.empty(room, np.uint32)
         judges = self._places, self.sorter.tables, self.sorter.grid, self._qualifier
-        count = _board_poker.count_boards(*judges, boards, have_spades[self.spans[number]].view(np.uint8), found, slots)
+        count = _board_poker.count_boards(*judges, boards, self.listing.upcards[span], have_spades, found, slots)
         return Block(number, found, slots[:count], len(self.sorter.classes), self.dealer_hands)
 
     def boards_in(self, block: Block) -> Hands:
         return self.listing.examples[self.spans[block.number]]
 
+    def upcards_in(self, block: Block) -> Hands | None:
+        return self.listing.upcards[self.spans[block.number]] if self.upcards else None
+
     def holes_on(self, boards: Hands, columns: Counts) -> Hands:
-        """Of the cards that a kind can be, the first that is free."""
-        by_rank = CARD_BITS.reshape(len(RANKS), len(SUITS))
-        cards_of_kind = np.concatenate([by_rank.sum(axis=1), by_rank[:, SPADES]])
-        taken = boards
-        for kinds in (HIGH_KIND[columns], LOW_KIND[columns]):
-            free = cards_of_kind[kinds] & ~taken
-            taken = taken | free & (~free + np.uint64(1))
-        return taken ^ boards
+        high = _first_free(boards, HIGH_KIND[columns])
+        return high | _first_free(boards | high, LOW_KIND[columns])
 
     def bridge(self, level: Level) -> Bridge:
         return PokerBridge(self, level)
 
-    def _count_rounds(self, holes: Hands, boards: Hands, found: NDArray[np.uint16]) -> None:
-        _board_poker.count_rounds(self._places, self._qualifier, holes, boards, found)
+    def _count_rounds(self, holes: Hands, boards: Hands, upcards: Hands | None, found: NDArray[np.uint16]) -> None:
+        shown = np.zeros_like(holes) if upcards is None else upcards
+        _board_poker.count_rounds(self._places, self._qualifier, holes, boards, shown, found)
 
 
 # All of one game's blocks take about 100 MB, and every table passes over them at least twice.
@@ -190,8 +210,12 @@ class PokerBridge(Bridge):
     def __init__(self, whole: PokerBoards, level: Level) -> None:
         self.whole, self.level = whole, level
         ranks, suits = _cards_of(level.boards, level.board_cards)
-        seen = [Boards(ranks, np.zeros(len(ranks), bool))]
-        seen += [_with_spades(ranks, suits == suit) for suit in range(len(SUITS))]
+        upcards, as_a_spade = np.full(len(ranks), NO_UPCARD), 0
+        if level.upcards is not None:  # a level's upcards are real spades
+            upcards, as_a_spade = upcard_ranks(level.upcards), SPADE
+        seen = [Boards(ranks, np.zeros(len(ranks), bool), upcards)]
+        for suit in range(len(SUITS)):
+            seen.append(_with_spades(ranks, suits == suit, upcards + (as_a_spade if suit == SPADES else 0)))
         to_come = whole.board_cards - level.board_cards
         can_matter = [np.ones(len(ranks), bool)]
         can_matter += [(suits == suit).sum(axis=1) + to_come >= SPADES_FOR_A_FLUSH for suit in range(len(SUITS))]
@@ -210,7 +234,7 @@ class PokerBridge(Bridge):
         repeats, copies_left = boards.repeats, boards.copies - boards.repeats
         for kept in map(list, combinations(range(self.whole.board_cards), self.level.board_cards)):
             added = [card for card in range(self.whole.board_cards) if card not in kept]
-            part, rest = (Boards(boards.kinds[:, cards], boards.have_spades) for cards in (kept, added))
+            part, rest = (replace(boards, kinds=boards.kinds[:, cards]) for cards in (kept, added))
             keeps_the_first_copies = np.flatnonzero((part.repeats == repeats[:, kept]).all(axis=1))
             ways = copies_left[:, added].prod(axis=1) // (rest.repeats + 1).prod(axis=1)
             rows = np.searchsorted(self._keys, part.keys[keeps_the_first_copies])

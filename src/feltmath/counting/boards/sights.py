@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands, Strengths
+from feltmath.counting.arrays import CARD_BITS, Counts, Hands, Strengths, upcard_ranks
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.rules.rankings import CATEGORY_SHIFT, Ranking
 
@@ -21,14 +21,26 @@ class BoardSights:
     ranking: Ranking
     board_cards: int
     boards: Hands  # few, and shared by many sights
+    shown: Hands | None  # the upcard beside each of those, where there is one
     rows: Counts  # each sight's place in `boards`
     find_holes: Callable[[], Hands]  # slow on whole boards, and seldom wanted there
     strengths: Strengths  # of the hole cards and the board together
     # False where a sight stands for hands that differ in suits which can no longer change the result.
     tells_suits_apart: bool = True
 
-    upcard_ranks = None
-    upcards = None
+    @property
+    def upcards(self) -> Hands | None:
+        return None if self.shown is None else self.shown[self.rows]
+
+    @cached_property
+    def upcard_ranks(self) -> Counts | None:
+        return None if self.shown is None else upcard_ranks(self.shown)[self.rows]
+
+    @cached_property
+    def dealer_strengths(self) -> Strengths:
+        """Of the upcard with the board."""
+        assert self.shown is not None
+        return evaluator_for(self.ranking, self.board_cards + 1).strengths(self.boards | self.shown)[self.rows]
 
     @cached_property
     def holes(self) -> Hands:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from math import comb, factorial, prod
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from feltmath.counting.boards.whole import ROOM_FOR_A_BRIDGE, WholeBoards
 from feltmath.counting.boards.widths import digits_in, digits_of, joined, number_type_for
 from feltmath.counting.trees import Values
 from feltmath.rules.cards import DECK
-from feltmath.rules.deal import BOARD, View
+from feltmath.rules.deal import BOARD, Pile, View
 from feltmath.workers import Workers
 
 Answer = TypeVar("Answer")
@@ -31,7 +31,7 @@ class BoardTree:
 
     def __init__(self, view: View, streets: int, whole: WholeBoards) -> None:
         self.whole, self.endings, self.view = whole, whole.endings, view
-        level_of = cache(lambda cards: Level.of(whole.hole_cards, cards))
+        level_of = cache(partial(Level.with_an_upcard if whole.upcards else Level.of, whole.hole_cards))
         seen = {street: view.cards_seen(street) - whole.hole_cards for street in range(streets)}
         seen[BEFORE_ANY_STREET] = 0
         self.levels = {street: level_of(cards) for street, cards in seen.items() if cards < whole.board_cards}
@@ -39,18 +39,23 @@ class BoardTree:
 
     def first_ways(self) -> Values:
         """To reach each sight before any street."""
-        return np.ones(self.levels[BEFORE_ANY_STREET].size, WAYS)
+        level = self.levels[BEFORE_ANY_STREET]
+        return level.cleared(level.zeros(WAYS) + level.weights.astype(WAYS)[:, None])
 
     def deals_after(self, street: int) -> int:
         """From any one sight."""
         seen = self.levels[street].board_cards if street in self.levels else self.whole.board_cards
-        to_come = comb(DECK - self.whole.hole_cards - seen, self.whole.board_cards - seen)
+        to_come = comb(DECK - self.whole.hole_cards - self.whole.upcards - seen, self.whole.board_cards - seen)
         return to_come * self.orders_after(street) * self.whole.dealer_hands
 
     def orders_after(self, street: int) -> int:
         """The ways to share the board cards that are still to come among their piles."""
-        piles = [pile.cards for pile in self.view.piles if pile.holder == BOARD and not pile.is_seen(street)]
-        return factorial(sum(piles)) // prod(map(factorial, piles))
+        return _orders([pile for pile in self.view.piles if pile.holder == BOARD and not pile.is_seen(street)])
+
+    @property
+    def first_orders(self) -> int:
+        """The same for the board cards that are seen from the start, which the first level takes as one pile."""
+        return _orders([pile for pile in self.view.piles if pile.holder == BOARD and pile.is_seen(0)])
 
     def back(self, street: int, values: Values, largest_net: int, workers: Workers) -> Values:
         """For each sight of a street, the sum of the values of the next street's sights that it can become."""
@@ -112,6 +117,10 @@ class BoardTree:
 
     def each_block(self, work: Callable[[Block], Answer], workers: Workers, label: str) -> Iterator[Answer]:
         return workers.map(lambda number: work(self.whole.block(number)), self.whole.blocks, label)
+
+
+def _orders(piles: Sequence[Pile]) -> int:
+    return factorial(sum(pile.cards for pile in piles)) // prod(factorial(pile.cards) for pile in piles)
 
 
 def _lender(things: Sequence[Any]) -> Callable[[], Any]:

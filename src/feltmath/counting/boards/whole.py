@@ -50,11 +50,11 @@ class WholeBoards(ABC):
     columns: int  # for the hole hands of one board
     strengths: Strengths  # of each place
 
-    def __init__(self, hand: View, sorter: Sorter) -> None:
-        self.ranking, self.sorter = hand.ranking, sorter
+    def __init__(self, hand: View, sorter: Sorter, upcards: int = 0) -> None:
+        self.ranking, self.sorter, self.upcards = hand.ranking, sorter, upcards
         self.hole_cards = hand.cards_of(PLAYER)
         self.board_cards = hand.cards - self.hole_cards
-        self.dealer_hands = comb(DECK - hand.cards, self.hole_cards)
+        self.dealer_hands = comb(DECK - hand.cards - upcards, self.hole_cards - upcards)
         self.endings = tuple(Ending(each, *result) for each in sorter.classes for result in RESULTS)
 
     @abstractmethod
@@ -63,31 +63,39 @@ class WholeBoards(ABC):
     @abstractmethod
     def boards_in(self, block: Block) -> Hands: ...
 
+    def upcards_in(self, block: Block) -> Hands | None:
+        """The one beside each of its boards."""
+        return None
+
     @abstractmethod
     def holes_on(self, boards: Hands, columns: Counts) -> Hands:
-        """The hole cards that each column stands for, on each of these boards."""
+        """The hole cards that each column stands for, on each of these boards, with any upcard."""
 
     @abstractmethod
     def bridge(self, level: Level) -> Bridge: ...
 
     @abstractmethod
-    def _count_rounds(self, holes: Hands, boards: Hands, found: NDArray[np.uint16]) -> None: ...
+    def _count_rounds(self, holes: Hands, boards: Hands, upcards: Hands | None, found: NDArray[np.uint16]) -> None: ...
 
     def sights(self, block: Block, showdowns: Counts | slice = ALL) -> BoardSights:
         strengths = self.strengths[block.places[showdowns]]
-        boards, slots = self.boards_in(block), block.slots[showdowns]
+        boards, shown, slots = self.boards_in(block), self.upcards_in(block), block.slots[showdowns]
         rows = (slots // np.uint32(self.columns)).astype(np.int64)
 
         def holes() -> Hands:
-            return self.holes_on(boards[rows], slots - rows * self.columns)
+            return self.holes_on((boards if shown is None else boards | shown)[rows], slots - rows * self.columns)
 
-        return BoardSights(self.ranking, self.board_cards, boards, rows, holes, strengths, tells_suits_apart=False)
+        return BoardSights(
+            self.ranking, self.board_cards, boards, shown, rows, holes, strengths, tells_suits_apart=False
+        )
 
-    def of(self, holes: Hands, boards: Hands) -> tuple[Block, BoardSights]:
+    def of(self, holes: Hands, boards: Hands, upcards: Hands | None) -> tuple[Block, BoardSights]:
         """With a showdown for each of the given rounds."""
         found, rounds = np.empty((ROWS, len(holes)), np.uint16), np.arange(len(holes))
-        self._count_rounds(holes, boards, found)
+        self._count_rounds(holes, boards, upcards, found)
         found[CLASS] = self.sorter.sort(holes | boards)
         block = Block(0, found, rounds.astype(np.uint32), len(self.sorter.classes), self.dealer_hands)
         strengths = self.strengths[block.places]
-        return block, BoardSights(self.ranking, self.board_cards, boards, rounds, lambda: holes, strengths, False)
+        return block, BoardSights(
+            self.ranking, self.board_cards, boards, upcards, rounds, lambda: holes, strengths, False
+        )

@@ -22,6 +22,10 @@ class Question(NamedTuple):
     rival: View | None = None
     qualifier: Threshold | None = None
 
+    @property
+    def upcards(self) -> int:
+        return sum(pile.cards for pile in self.rival.piles if pile.is_an_upcard) if self.rival else 0
+
 
 class Unable(NamedTuple):
     reason: str  # finishes the sentence "feltmath cannot count ..."

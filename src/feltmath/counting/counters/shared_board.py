@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from feltmath.counting.arrays import Counts, Dealt, together
+from feltmath.counting.arrays import Counts, Dealt, together, upcards_in
 from feltmath.counting.boards import flushes, poker
 from feltmath.counting.boards.blocks import CLASS, RESULTS
 from feltmath.counting.boards.tree import BEFORE_ANY_STREET, BoardTree
@@ -24,8 +24,8 @@ from feltmath.workers import Workers
 SUIT_CLASSES = 20  # about how many boards one stands for
 SHOWDOWNS_A_SECOND = 4e7
 DEALS_A_SECOND = 3e8  # if each had to be dealt out
-MOST_SIGHTS_HELD = 25_000_000
-POKER_SECONDS = 1.0
+MOST_SIGHTS_HELD = 100_000_000
+POKER_SECONDS, TIMES_WITH_AN_UPCARD = 1.0, 30
 
 
 def _seconds_for(hand: View, tables: RowsByRole) -> float | Unable:
@@ -44,9 +44,10 @@ def _seconds_for(hand: View, tables: RowsByRole) -> float | Unable:
     return Unable(f"{shape}: dealing it out would take about {estimate}. It can count {able}", "ranking")
 
 
-def _tree(hand: View, tables: RowsByRole, streets: int, qualifier: int) -> BoardTree:
-    whole = poker.PokerBoards if hand.ranking.name == "poker" else flushes.FlushBoards
-    return BoardTree(hand, streets, whole(hand, sorter_for(hand, tables), qualifier))
+def _tree(hand: View, tables: RowsByRole, streets: int, qualifier: int, upcards: int = 0) -> BoardTree:
+    if hand.ranking.name == "poker":
+        return BoardTree(hand, streets, poker.PokerBoards(hand, sorter_for(hand, tables), qualifier, upcards))
+    return BoardTree(hand, streets, flushes.FlushBoards(hand, sorter_for(hand, tables), qualifier))
 
 
 class SharedBoardCounter(Counter):
@@ -58,21 +59,27 @@ class SharedBoardCounter(Counter):
         seconds, hole = _seconds_for(hand, question.tables), hand.cards_of(PLAYER)
         if isinstance(seconds, Unable):
             return seconds
-        if any(pile.holder == DEALER and pile.is_seen(0) for pile in rival.piles):
-            estimate = in_words(seconds * (DECK - hand.cards) * SUIT_CLASSES)
+        shown = question.upcards
+        if shown > (1 if hand.ranking.name == "poker" else 0):
+            estimate = in_words(seconds * comb(DECK - hand.cards, shown) * SUIT_CLASSES)
+            cards = "a card" if shown == 1 else f"{shown} cards"
             return Unable(
-                f"a shared board where the dealer shows a card, which would take about {estimate}", "dealer_shows"
+                f"this shared board where the dealer shows {cards}, which would take about {estimate}", "dealer_shows"
             )
-        for cards in (hand.cards_seen(street) for street in range(question.streets)):
-            sights = comb(DECK, cards - hole) * comb(DECK, hole) // 16  # small boards have fewer to a class
-            if cards < hand.cards and sights > MOST_SIGHTS_HELD:
-                reason = f"a decision with {cards - hole} of these board cards out, which would hold about {sights:,}"
+        for board in (hand.cards_seen(street) - hole for street in range(question.streets)):
+            sights = (
+                comb(DECK, board) * comb(DECK, shown) * comb(DECK, hole) // 16
+            )  # small boards have fewer to a class
+            if board + hole < hand.cards and sights > MOST_SIGHTS_HELD:
+                reason = f"a decision with {board} of these board cards out, which would hold about {sights:,}"
                 return Unable(f"{reason} situations in memory; the limit is {MOST_SIGHTS_HELD:,}", "streets")
-        return seconds
+        return seconds * TIMES_WITH_AN_UPCARD if shown else seconds
 
     def __init__(self, question: Question, workers: Workers) -> None:
         assert question.qualifier
-        self.tree = _tree(question.hand, question.tables, question.streets, question.qualifier.strength)
+        self.tree = _tree(
+            question.hand, question.tables, question.streets, question.qualifier.strength, question.upcards
+        )
         self.trees = [self.tree]
 
     def locate(self, street: int, dealt: Dealt) -> Counts:
@@ -80,7 +87,7 @@ class SharedBoardCounter(Counter):
         holes, *board = (pile for pile in self.tree.view.piles if pile.is_seen(street))
         if street not in self.tree.levels:
             return np.zeros(len(dealt[holes]), np.int64)
-        return self.tree.levels[street].locate(dealt[holes], together(dealt, board))
+        return self.tree.levels[street].locate(dealt[holes], together(dealt, board), upcards_in(dealt))
 
 
 def _hand_judged(reader: RowReader) -> View | None:

@@ -6,12 +6,14 @@ The player knows the class of the hand, so each class is a tree of its own. Its 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import comb
 from typing import ClassVar
 
 import numpy as np
 
 from feltmath.counting.arrays import (
     CARD_BITS,
+    RELABELLINGS,
     Counts,
     Dealt,
     Hands,
@@ -20,21 +22,21 @@ from feltmath.counting.arrays import (
     holdings_of,
     relabelled,
     together,
-    upcard_ranks,
 )
-from feltmath.counting.counters.base import Counter, Question, Unable
+from feltmath.counting.counters.base import Counter, Question, Unable, in_words
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.counting.showdown import LEAST, MOST, STATES, TOTAL, WEIGHT, FlushShowdown, PatternShowdown, Showdown
 from feltmath.counting.sorter import sorter_for
 from feltmath.counting.trees import Bounds, Opened, Sights, Tree
 from feltmath.recent import Recent
-from feltmath.rules.cards import SUITS
+from feltmath.rules.cards import DECK, SUITS
 from feltmath.rules.conditions import LOSE, TIE, WIN, Ending
 from feltmath.rules.rankings import CATEGORY_SHIFT, Ranking
 from feltmath.rules.schedules import HandClass
 from feltmath.workers import Workers
 
-SECONDS = 0.05
+SECONDS, SECONDS_WITH_A_FLUSH_UPCARD, SECONDS_WITH_UPCARDS = 0.05, 1.5, 3.0
+MOST_SITUATIONS, SITUATIONS_A_SECOND = 30_000_000, 3e6  # where they are listed one by one
 
 # By [suit, face value]; no card where a strength has an unused place.
 _CARDS_BY_FACE = np.pad(CARD_BITS.reshape(-1, len(SUITS)).T, ((0, 0), (2, 0)))
@@ -48,15 +50,15 @@ class ShowdownCounter(Counter):
     def __init__(self, question: Question, workers: Workers) -> None:
         assert question.rival
         assert question.qualifier
-        self.view, self.shown = question.hand, [pile for pile in question.rival.piles if pile.is_seen(0)]
-        rules = evaluator_for(self.view.ranking, self.view.cards), bool(self.shown), question.qualifier.strength
+        self.view, self.shown = question.hand, [pile for pile in question.rival.piles if pile.is_an_upcard]
+        rules = evaluator_for(self.view.ranking, self.view.cards), question.upcards, question.qualifier.strength
         self.showdown = _showdowns.get(rules, lambda: self.kernel(*rules, workers))
         self.sorter = sorter_for(self.view, question.tables)
         strengths, width = self.showdown.strengths, self.showdown.width
         suits = range(len(SUITS)) if self.sorter.named_suits else [0]
         classes = np.stack([self.sorter.sort(examples_of(self.view.ranking, strengths, suit)) for suit in suits])
         changes = np.flatnonzero((classes[:, 1:] != classes[:, :-1]).any(axis=0)) + 1
-        # By [suit, strength]: the number of its first sight. Those for the other upcard ranks follow.
+        # By [suit, strength]: the number of its first sight. Those for the other sorts of upcards follow.
         self._firsts = np.empty(classes.shape, np.int64)
         self.trees: list[Tree] = []
         sights = 0
@@ -77,7 +79,9 @@ class ShowdownCounter(Counter):
         hands = together(dealt, self.view.piles)
         places = self.showdown.evaluator.places(hands)
         sights = self._firsts[self.best_suits(hands), places] if self.sorter.named_suits else self._firsts[0][places]
-        return np.asarray(sights + upcard_ranks(together(dealt, self.shown)) if self.shown else sights)
+        return np.asarray(
+            sights + self.showdown.upcards.sorts_of(together(dealt, self.shown)) if self.shown else sights
+        )
 
     def best_suits(self, hands: Hands) -> Counts:
         by_suit = self.showdown.evaluator.entries.by_suit
@@ -98,9 +102,16 @@ class FlushShowdownCounter(ShowdownCounter):
     def seconds_for(question: Question) -> float | Unable | None:
         if not _is_one_showdown(question) or question.hand.ranking.name != "flush":
             return None
-        if question.rival and question.rival.cards_seen(0):
-            return Unable("a flush showdown in which the dealer shows a card", "dealer_shows")
-        return SECONDS
+        cards, shown = question.hand.cards, question.upcards
+        if shown <= 1:
+            return SECONDS_WITH_A_FLUSH_UPCARD if shown else SECONDS
+        situations = comb(DECK, cards) * comb(DECK - cards, shown) // len(RELABELLINGS)
+        if situations > MOST_SITUATIONS:
+            estimate = f"that is about {situations:,} situations, and {in_words(situations / SITUATIONS_A_SECOND)}"
+            return Unable(
+                f"this flush showdown with {shown} upcards: {estimate}. `protection` estimates it", "dealer_shows"
+            )
+        return situations / SITUATIONS_A_SECOND
 
 
 class PatternShowdownCounter(ShowdownCounter):
@@ -113,7 +124,7 @@ class PatternShowdownCounter(ShowdownCounter):
             return None
         if cards != ranking.cards[0]:  # every card must play
             return Unable(f"a {ranking.name} showdown with cards = {cards}, only {ranking.cards[0]}", "ranking")
-        return SECONDS
+        return SECONDS_WITH_UPCARDS if question.upcards > 1 else SECONDS
 
 
 def examples_of(ranking: Ranking, strengths: Strengths, suit: int) -> Hands:
@@ -162,6 +173,9 @@ class Cells:
         sights = self._sights(self._with_losses(outcomes), owners)
         return Opened(Tree(self._endings, self._share(weights), [sights], hand=self.hand), owners - self.span.start)
 
+    def can_list(self, groups: Counts) -> bool:
+        return self.counter.showdown.situations_listed_for(groups + self.span.start) <= MOST_SITUATIONS
+
     def by_cards(self, groups: Counts) -> Opened:
         seen = self.counter.showdown.situations(groups + self.span.start)
         hands, upcards = seen.hands.copy(), seen.upcards.copy()
@@ -193,7 +207,7 @@ class Cells:
     ) -> Sights:
         showdown = self.counter.showdown
         places, ranks = np.divmod(cells, showdown.width)
-        return Sights(tallies, showdown.strengths[places], ranks if showdown.upcard else None, hands, upcards)
+        return Sights(tallies, showdown.strengths[places], ranks if showdown.shown == 1 else None, hands, upcards)
 
     def _exact_tree(self, hands: Hands, upcards: Hands, weights: Counts) -> Tree:
         showdown = self.counter.showdown

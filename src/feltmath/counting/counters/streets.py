@@ -103,7 +103,7 @@ class StreetCounter(Counter):
 
         def tally_from(start: int) -> None:
             some = slice(start, start + HANDS_PER_TASK)
-            _hands.tally_last_card(sorter.tables, sorter.grid, hands[some], tallies[some])
+            _hands.tally_last_card(sorter.tables, sorter.grid, hands[some], hands[some], tallies[some])
 
         list(workers.map(tally_from, range(0, len(hands), HANDS_PER_TASK), "counting"))
         # The cards still to come are one pile, and any of them could have been the one that was tallied last.

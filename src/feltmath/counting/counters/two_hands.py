@@ -91,7 +91,7 @@ class TwoHandsCounter(OwnHandsCounter):
         kinds = _Kinds(reader)
         evaluator, strengths = kinds.evaluator, kinds.evaluator.every_strength
         kernel = FlushShowdown if evaluator.ranking.by_length else PatternShowdown
-        ledgers = [kernel(evaluator, False, int(strengths[bar]), workers) for bar in kinds.bars]
+        ledgers = [kernel(evaluator, 0, int(strengths[bar]), workers) for bar in kinds.bars]
         # By the strength of the player's hand. The first bar is under every hand, so it leaves each deal compared.
         under = [under_the_bar for under_the_bar, _, _ in (ledger.cells[TOTAL] for ledger in ledgers)]
         under.append(ledgers[0].cells[WEIGHT] * ledgers[0].dealer_hands)

@@ -52,15 +52,15 @@ def players_pile(cards: int) -> Pile:
 
 
 def dealers_piles(cards: int, shown: int) -> tuple[Pile, ...]:
-    hidden = Pile("dealer", DEALER, cards - shown, seen_from=None)
-    return (Pile("upcard", DEALER, shown, seen_from=0), hidden) if shown else (hidden,)
+    piles = Pile("upcard", DEALER, shown, seen_from=0), Pile("dealer", DEALER, cards - shown, seen_from=None)
+    return tuple(pile for pile in piles if pile.cards)
 
 
 def read_ante_play(section: Section, cards: int) -> Wager:
     section.allow(KEYS)
     basics = common.read_basics(section, (players_pile(cards),))
     hand = basics.hand
-    shown = section.take("dealer_shows", whole_number(0, 1), 0)
+    shown = section.take("dealer_shows", whole_number(0, cards), 0)
     qualifier = section.take("dealer_qualifies", lambda text: read_threshold(text, hand.ranking, cards))
     min_play = section.take("min_play", read_positive, 1)
     max_play = _read_max_play(section, hand, min_play)
@@ -168,5 +168,5 @@ def _play_readings(cards: int, shown: int, several_sizes: bool) -> Iterator[Read
             "Any size from the minimum to the limit.",
             "min_play, max_play",
         ).as_a(RULE)
-    seen = f"All {cards} cards and the upcard" if shown else f"All {cards} cards"
+    seen = f"All {cards} cards" + {0: "", 1: " and the upcard"}.get(shown, f" and {shown} of the dealer's")
     yield Reading("sees", "What does the optimal player see?", f"{seen}, and no other player's.").as_a(ASSUMPTION)

@@ -28,15 +28,28 @@ def street_sections(section: Section) -> list[Section]:
     return streets
 
 
-def board_piles(streets: list[Section], board: int) -> list[Pile]:
+def board_piles(section: Section, streets: list[Section], board: int) -> list[Pile]:
     sizes: dict[int | None, int] = {}
     for number, street in enumerate(streets):
         sizes[number] = street.take("shows", whole_number(0, MOST_CARDS), 0)
         if sum(sizes.values()) > board:
             raise street.error(f"makes {sum(sizes.values())} board cards, but board = {board}", "shows")
     sizes[None] = board - sum(sizes.values())
-    dealt = [(seen_from, cards) for seen_from, cards in sizes.items() if cards]
-    return [Pile(f"board {part}", BOARD, cards, seen_from) for part, (seen_from, cards) in enumerate(dealt, 1)]
+    early, dealt = section.optional("seen_early", lambda value: _read_places(value, board), list) or (), 0
+    parts: list[tuple[int | None, int]] = []
+    for seen_from, cards in sizes.items():
+        # Cards shown together have no order, so those of them that are seen early are taken to come first.
+        exposed = 0 if seen_from == 0 else sum(dealt < place <= dealt + cards for place in early)
+        parts += [part for part in [(0, exposed), (seen_from, cards - exposed)] if part[1]]
+        dealt += cards
+    return [Pile(f"board {part}", BOARD, cards, seen_from) for part, (seen_from, cards) in enumerate(parts, 1)]
+
+
+def _read_places(value: object, board: int) -> tuple[int, ...]:
+    places = [whole_number(1, board)(place) for place in (value if isinstance(value, list | tuple) else [value])]
+    if len(set(places)) < len(places):
+        raise RuleError(f"names a card twice: {quoted(value)}")
+    return tuple(sorted(places))
 
 
 def read_each_street(listed: list[Section], declines: Sequence[Action], wording: str) -> tuple[Street, ...]:
@@ -79,12 +92,12 @@ def check_ways_to_bet(section: Section, streets: Sequence[Street], most: int) ->
         raise section.error(f"there are {ways:,} ways to bet; the limit is {most:,}", "streets")
 
 
-def street_readings(unit: str, streets: Sequence[Street]) -> Iterator[Reading]:
+def street_readings(unit: str, streets: Sequence[Street], upcards: int = 0) -> Iterator[Reading]:
     staked = "the bets not taken back" if any(each.is_staked_early for each in streets) else "everything staked"
     yield Reading(
         "edge", "What is the house edge a share of?", f"The {unit} alone. The element of risk counts {staked}."
     )
     answer = "Cards shown together are unordered, and cards shown one after another are ordered."
     yield Reading("deals", "What counts as one deal?", answer)
-    answer = "The player's own cards and the board so far, and no other player's."
+    answer = f"The player's own cards{', any upcard' if upcards else ''} and the board so far, and no other player's."
     yield Reading("sees", "What does the optimal player see?", answer).as_a(ASSUMPTION)

@@ -276,6 +276,8 @@ def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes
             question, key = f"What passes meter {each.id}'s ceiling?", (*section.key, "meters", each.id, "overflow")
             yield Reading("overflow", question, answers[chosen], "overflow", answers[other], {key: other})
     if len(jackpot.stakes) > 1:
+        mix = f"{jackpot.mix_in_words}."
+        yield Reading("stakes", "How often is each stake made?", mix, "stakes").as_a(ASSUMPTION)
         answers = {"in full": "No: any stake wins it in full.", "by stake": "Yes, in proportion to the largest stake."}
         chosen = "by stake" if jackpot.awards_by_stake else "in full"
         yield common.switch(section, "Does a smaller stake win less of a meter?", "meter_awards", answers, chosen)

@@ -17,7 +17,7 @@ from feltmath.rules.section import Section, one_of, whole_number
 from feltmath.rules.strategies import read_strategies
 from feltmath.rules.thresholds import Threshold, read_threshold
 
-KEYS = [*common.MAIN_KEYS, "board", "streets", "raises", "blind", "other_wins"]
+KEYS = [*common.MAIN_KEYS, "board", "streets", "raises", "blind", "other_wins", "seen_early"]
 KEYS += ["dealer_qualifies", "dealer_shows", "if_dealer_misses"]
 MOST_WAYS_TO_BET = 32
 
@@ -30,9 +30,9 @@ def read_shared_board(section: Section, cards: int) -> Wager:
     section.allow(KEYS)
     board_cards = section.take("board", whole_number(1, max(1, MOST_CARDS - cards)))
     listed = board.street_sections(section)
-    shared = board.board_piles(listed, board_cards)
+    shared = board.board_piles(section, listed, board_cards)
     basics = common.read_basics(section, (players_pile(cards), *shared))
-    hand, shown = basics.hand, section.take("dealer_shows", whole_number(0, 1), 0)
+    hand, shown = basics.hand, section.take("dealer_shows", whole_number(0, cards), 0)
     raises_once = section.take("raises", one_of([ONCE, ON_ANY_STREET]), ON_ANY_STREET) == ONCE
     streets = board.read_each_street(listed, [FOLDING, CHECKING], "raise {}x" if raises_once else "bet {}x")
     streets = tuple(replace(street, ends_the_betting=raises_once) for street in streets)
@@ -49,7 +49,7 @@ def read_shared_board(section: Section, cards: int) -> Wager:
     readings = (
         *common.hand_readings(section, hand),
         *_readings(hand, misses, "blind" if blind else "ante"),
-        *board.street_readings("ante", streets),
+        *board.street_readings("ante", streets, shown),
         common.tie_reading(section, larger_on_a_tie),
         *common.cap_readings(caps, "Each bet"),
     )

@@ -10,7 +10,7 @@ from feltmath.rules.rankings import MOST_CARDS
 from feltmath.rules.section import Section, whole_number
 from feltmath.rules.strategies import read_strategies
 
-KEYS = [*common.MAIN_KEYS, "board", "streets"]
+KEYS = [*common.MAIN_KEYS, "board", "streets", "seen_early"]
 MOST_WAYS_TO_BET = 2000
 
 
@@ -18,7 +18,7 @@ def read_streets(section: Section, cards: int) -> Wager:
     section.allow(KEYS)
     board_cards = section.take("board", whole_number(0, MOST_CARDS - cards))
     listed = board.street_sections(section)
-    basics = common.read_basics(section, (players_pile(cards), *board.board_piles(listed, board_cards)))
+    basics = common.read_basics(section, (players_pile(cards), *board.board_piles(section, listed, board_cards)))
     streets = board.read_each_street(listed, [FOLDING, CHECKING, TAKING_BACK], "bet {}x")
     board.check_ways_to_bet(section, streets, MOST_WAYS_TO_BET)
     larger_on_a_tie, caps = common.read_larger_on_a_tie(section), common.read_caps(section)

@@ -10,9 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from feltmath.counting.arrays import Counts, Hands, Strengths, faces_of
+from feltmath.counting.upcards import Upcards, first_of_each_sort
 from feltmath.rules.bets import Action
 from feltmath.rules.cards import ACE, RANKS, face_name
 from feltmath.rules.deal import View
+from feltmath.rules.model import Wager
+from feltmath.rules.rankings import faces_in
 from feltmath.rules.thresholds import hand_name
 from feltmath.wagers.decisions import DEPENDS, Choices
 from feltmath.wagers.features import cards_among, suits_held
@@ -22,6 +25,7 @@ from feltmath.wagers.solver import Solution
 DEPENDS_NAME = "depends"
 
 Shares = dict[Action, Fraction]  # of the hands, by the action that they take
+_Squares = tuple[str, list[str], Counts]  # what the columns are, their titles, and the deals by [row, column, action]
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,10 @@ class ByStrength:
 
 
 class _Listed(NamedTuple):
-    """A suit class, with each upcard, in every column."""
+    """A suit class in every column."""
 
     strengths: Strengths
     hands: Hands
-    upcard_ranks: Counts | None
     weights: Counts
     choices: Choices
 
@@ -65,11 +68,16 @@ def by_strength(solution: Solution) -> ByStrength:
     sights = [part.tree.streets[0] for part in solution.parts]
     deals = np.concatenate([each.tallies.sum(axis=0) for each in sights])
     strengths, places = np.unique(np.concatenate([each.strengths for each in sights]), return_inverse=True)
-    lowest, highest = np.full(len(strengths), len(actions)), np.full(len(strengths), DEPENDS)
+    # Against several upcards nearly every hand depends, so the hands are taken a sort at a time, as the upcards are.
+    is_by_sorts, firsts = solution.wager.upcards > 1, np.arange(len(strengths))
+    if is_by_sorts:
+        firsts = first_of_each_sort(view.ranking, strengths, _qualifier(solution.wager))
+    places, lasts = np.searchsorted(firsts, places, side="right") - 1, np.append(firsts[1:], len(strengths)) - 1
+    lowest, highest = np.full(len(firsts), len(actions)), np.full(len(firsts), DEPENDS)
     np.minimum.at(lowest, places[deals > 0], choices[deals > 0].astype(lowest.dtype))
     np.maximum.at(highest, places[deals > 0], choices[deals > 0].astype(highest.dtype))
     taken = np.where(lowest == highest, lowest, DEPENDS)
-    totals = np.zeros(len(strengths), np.int64)
+    totals = np.zeros(len(firsts), np.int64)
     np.add.at(totals, places, deals)
 
     def full_name(place: int) -> str:
@@ -77,13 +85,49 @@ def by_strength(solution: Solution) -> ByStrength:
         return f"{name.count('-') + 1}-card {name}" if view.ranking.by_length and "card" not in name else name
 
     bands = []
-    for choice, run in groupby(reversed(range(len(strengths))), key=taken.tolist().__getitem__):
+    for choice, run in groupby(reversed(range(len(firsts))), key=taken.tolist().__getitem__):
         own = list(run)
         action = DEPENDS_NAME if choice == DEPENDS else actions[choice].name
         share = Fraction(int(totals[own].sum()), int(totals.sum()))
-        bands.append(HandBand(full_name(own[-1]), full_name(own[0]), action, share))
+        bands.append(HandBand(full_name(firsts[own[-1]]), full_name(lasts[own[0]]), action, share))
     depends = np.flatnonzero(taken == DEPENDS)
-    return ByStrength(bands, _chart(solution, actions, strengths[depends], depends) if len(depends) else None)
+    if not len(depends):
+        return ByStrength(bands, None)
+    if solution.wager.upcards:
+        decided_by, labels, hands = _by_upcards(solution, actions, strengths[firsts], depends)
+    else:
+        decided_by, labels, hands = _by_the_other_cards(solution, actions, strengths[depends])
+    weakest = strengths[firsts[depends]].tolist()
+    names = [_sort_name(solution.wager, each) if is_by_sorts else hand_name(view.ranking, each) for each in weakest]
+    then_by = "their exact ranks and suits" if view.ranking.by_length or is_by_sorts else "the suits"
+    used = np.flatnonzero(hands.sum(axis=(0, 2)))
+    rows = [(name, _shares(actions, squares)) for name, squares in zip(names, hands[:, used].tolist(), strict=True)]
+    runs = (depends - np.arange(len(depends))).tolist()
+    return ByStrength(bands, DependsChart(decided_by, then_by, [labels[n] for n in used], rows[::-1], runs[::-1]))
+
+
+def _shares(actions: tuple[Action, ...], squares: list[list[int]]) -> list[Shares]:
+    return [
+        {action: Fraction(count, sum(square)) for action, count in zip(actions, square, strict=True) if count}
+        for square in squares
+    ]
+
+
+def _qualifier(wager: Wager) -> int:
+    return wager.qualifier.strength if wager.qualifier else 0
+
+
+def _sort_name(wager: Wager, weakest: int) -> str:
+    """Of the sort of hands, or of upcards, that starts here."""
+    ranking, qualifier = wager.hand.ranking, wager.qualifier
+    category, top = ranking.category_of(weakest), face_name(faces_in(weakest)[0])
+    if qualifier and qualifier.category == category and weakest >= qualifier.strength:
+        is_within_its_top_rank = len(set(qualifier.faces)) > 1 and face_name(qualifier.faces[0]) == top
+        if is_within_its_top_rank:
+            return f"{qualifier}+"
+    if ranking.by_length:
+        return f"{category.removesuffix(' flush')} {top}"
+    return {"high card": f"{top}-high", "pair": top + top}.get(category, category)
 
 
 def best_threshold(solution: AnySolution) -> str | None:
@@ -113,11 +157,40 @@ def _listed(solution: Solution, actions: tuple[Action, ...], strengths: Strength
         if part.tree.groups and len(groups := np.flatnonzero(np.isin(part.tree.streets[0].strengths, strengths))):
             tree = part.tree.groups.by_cards(groups).tree
             seen, choices = tree.streets[0], solution.strategy.policy(tree, part.terms)(()).among(actions)
-            columns.append((seen.strengths, seen.hands, seen.upcard_ranks, tree.weights, choices))
-    return _Listed(*(None if each[0] is None else np.concatenate(each) for each in zip(*columns, strict=True)))  # type: ignore[arg-type]
+            columns.append((seen.strengths, seen.hands, tree.weights, choices))
+    return _Listed(*map(np.concatenate, zip(*columns, strict=True)))
 
 
-def _chart(solution: Solution, actions: tuple[Action, ...], strengths: Strengths, places: Counts) -> DependsChart:
+def _by_upcards(solution: Solution, actions: tuple[Action, ...], weakest: Strengths, wanted: Counts) -> _Squares:
+    """`weakest` starts each row that there could be. A group is one strength against one sort of upcards."""
+    wager = solution.wager
+    upcards = Upcards.of(wager.hand.ranking, wager.upcards, _qualifier(wager))
+    deals = np.zeros((len(weakest), upcards.sorts, len(actions)), np.int64)
+    for part in solution.parts:
+        assert part.tree.groups
+        sights, choices = part.tree.streets[0], part.policy(()).among(actions)
+        rows, sorts = (
+            np.searchsorted(weakest, sights.strengths, side="right") - 1,
+            np.arange(len(choices)) % upcards.sorts,
+        )
+        whole = choices != DEPENDS
+        np.add.at(deals, (rows[whole], sorts[whole], choices[whole]), sights.tallies[:, whole].sum(axis=0))
+        if not whole.all():
+            tree, owners = part.tree.groups.by_tallies(np.flatnonzero(~whole))
+            finer = solution.strategy.policy(tree, part.terms)(()).among(actions)
+            np.add.at(deals, (rows[owners], sorts[owners], finer), tree.weights * part.tree.groups.bounds.deals)
+    return "the upcard" if wager.upcards == 1 else "what the upcards make", upcard_names(wager), deals[wanted]
+
+
+def upcard_names(wager: Wager) -> list[str]:
+    """Of each sort."""
+    if wager.upcards == 1:
+        return list(RANKS)
+    upcards = Upcards.of(wager.hand.ranking, wager.upcards, _qualifier(wager))
+    return [_sort_name(wager, each) for each in upcards.strengths[upcards.first_of_sort[:-1]].tolist()]
+
+
+def _by_the_other_cards(solution: Solution, actions: tuple[Action, ...], strengths: Strengths) -> _Squares:
     view, seen = solution.wager.hand, _listed(solution, actions, strengths)
     rows = np.searchsorted(strengths, seen.strengths)
 
@@ -127,29 +200,16 @@ def _chart(solution: Solution, actions: tuple[Action, ...], strengths: Strengths
         return hands
 
     # The clearest chart is the one in which most hands take their square's commonest action.
-    decided_by, labels, hands = max(
+    return max(
         ((title, labels, tally(columns, len(labels))) for title, labels, columns in _features(view, seen)),
         key=lambda chart: int(chart[2].max(axis=2).sum()),
     )
-    used = np.flatnonzero(hands.sum(axis=(0, 2)))
-    lines = []
-    for strength, squares in zip(strengths.tolist(), hands[:, used].tolist(), strict=True):
-        shares = [
-            {action: Fraction(count, sum(square)) for action, count in zip(actions, square, strict=True) if count}
-            for square in squares
-        ]
-        lines.append((hand_name(view.ranking, strength), shares))
-    then_by = "their exact ranks and suits" if view.ranking.by_length else "the suits"
-    runs = (places - np.arange(len(places))).tolist()
-    return DependsChart(decided_by, then_by, [labels[column] for column in used], lines[::-1], runs[::-1])
 
 
 def _features(view: View, seen: _Listed) -> Iterator[tuple[str, list[str], Counts]]:
     """What else the player can see, as candidates for a chart's columns."""
     numbers = [str(count) for count in range(view.cards + 1)]
-    if seen.upcard_ranks is not None:
-        yield "the upcard", list(RANKS), seen.upcard_ranks
-    elif not view.ranking.by_length:
+    if not view.ranking.by_length:
         yield "how many suits the hand holds", numbers, suits_held(seen.hands)
     else:
         playing = faces_of(seen.strengths)

@@ -30,7 +30,7 @@ def card_names(hand: int) -> str:
 
 def board_rows(solution: BoardSolution, columns: list[str]) -> Iterator[CsvRow]:
     """A row for each sight at each point that optimal play reaches."""
-    yield ["street", "bets", "hole", "board", "situations", *columns, "best"]
+    yield ["street", "bets", "hole", "board", *["upcard"] * solution.wager.upcards, "situations", *columns, "best"]
     tree, induction = solution.tree, HeldInduction(solution.board, solution.workers, in_full=True)
     held = [point for point in solution.points_reached() if not solution.board.needs_the_whole_board(point[0])]
     for history, ways in sorted(held, key=lambda point: len(point[0])):
@@ -64,7 +64,8 @@ def _writer(
         return rounded(Fraction(value, unit), PLACES)
 
     def rows_of(seen: BoardSights, sights: Counts, situations: Counts) -> Iterator[CsvRow]:
-        cards = _texts(card_names, seen.holes), _texts(card_names, seen.boards[seen.rows])
+        piles = seen.holes, seen.boards[seen.rows], seen.upcards
+        cards = [_texts(card_names, each) for each in piles if each is not None]
         shown = (_texts(value_text, values[name][sights]) if name in values else repeat("") for name in columns)
         best = names[choices[sights]].tolist()
         return zip(repeat(len(history) + 1), repeat(bets), *cards, situations.tolist(), *shown, best, strict=False)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feltmath.counting.arrays import Counts, holdings_of
+from feltmath.counting.arrays import HOLDING_SIZES, Counts, holdings_of
 from feltmath.counting.boards.sights import BoardSights
 from feltmath.rules.cards import ACE, RANKS, face_name
 from feltmath.rules.deal import BOARD, PLAYER, View
+from feltmath.rules.model import Wager
 from feltmath.rules.rankings import CATEGORY_SHIFT, Ranking
 from feltmath.wagers.features import cards_among, straights_open, suit_lengths
 
@@ -29,8 +30,9 @@ class Glance(NamedTuple):
     words: dict[int, str] | None = None
 
 
-def glances_for(view: View, street: int) -> Iterator[Glance]:
+def glances_for(wager: Wager, street: int) -> Iterator[Glance]:
     """On a whole board they may not tell apart suits that cannot change the result, as the counter does not."""
+    view = wager.hand
     ranking, hole_cards = view.ranking, view.cards_of(PLAYER)
     board_cards = view.cards_seen(street) - hole_cards
     yield Glance(HAND, "what the hole cards and the board make so far", _category_and_top)
@@ -48,6 +50,28 @@ def glances_for(view: View, street: int) -> Iterator[Glance]:
         yield Glance("Board suit", "the most board cards of one suit", _board_suit, lengths)
     if board_cards < view.cards_of(BOARD):
         yield from _before_the_whole_board(view, street)
+    if wager.upcards:
+        yield from _at_the_upcard(ranking, board_cards)
+
+
+def _at_the_upcard(ranking: Ranking, board_cards: int) -> Iterator[Glance]:
+    yes_or_no = {0: "no", 1: "yes"}
+    yield Glance("Upcard", "the dealer's card", lambda seen: np.asarray(seen.upcard_ranks) + DEUCE, FACES)
+    meaning = "whether the hand beats what the upcard makes" + (" with the board" if board_cards else "")
+    yield Glance("Ahead", meaning, lambda seen: (seen.strengths > seen.dealer_strengths).astype(np.int64), yes_or_no)
+    if board_cards:
+        categories = {ranking.number(each.name): each.name for each in ranking.categories}
+        yield Glance("Dealer", "what the upcard makes with the board", _dealers_category, categories)
+    else:
+        yield Glance("Over", "the hole cards' ranks that are above the upcard", _ranks_over_the_upcard)
+
+
+def _dealers_category(seen: BoardSights) -> Counts:
+    return (seen.dealer_strengths >> CATEGORY_SHIFT).astype(np.int64)
+
+
+def _ranks_over_the_upcard(seen: BoardSights) -> Counts:
+    return np.asarray(HOLDING_SIZES[_hole_ranks(seen) >> (np.asarray(seen.upcard_ranks) + 1)])
 
 
 def _before_the_whole_board(view: View, street: int) -> Iterator[Glance]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from feltmath.counting.arrays import CARD_BITS, Counts, Dealt, Hands, every_hand, together
+from feltmath.counting.arrays import CARD_BITS, Counts, Dealt, Hands, every_hand, together, upcards_in
 from feltmath.counting.boards.sights import BoardSights
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.rules.bets import History, staked_in
 from feltmath.rules.cards import DECK
 from feltmath.rules.deal import BOARD, View
+from feltmath.rules.model import Wager
 from feltmath.wagers.board_induction import BlockInduction
 from feltmath.wagers.board_solver import BoardSolution
 from feltmath.wagers.decisions import Choices, Decision, Seen, Stated
@@ -65,7 +66,7 @@ class ByCharts(Stated):
 def board_charts(solution: BoardSolution) -> tuple[StartingHands | None, list[StreetChart], ByCharts]:
     wager, strategy = solution.wager, ByCharts(solution, {})
     grid, charts = starting_hands(solution), []
-    reaching: dict[History, Dealt] = {(): _sample(wager.hand)}
+    reaching: dict[History, Dealt] = {(): _sample(wager)}
     for street in range(len(wager.streets)):
         if not reaching:
             break
@@ -76,12 +77,12 @@ def board_charts(solution: BoardSolution) -> tuple[StartingHands | None, list[St
     return grid, charts, strategy
 
 
-def _sample(view: View) -> Dealt:
+def _sample(wager: Wager) -> Dealt:
+    piles = [*wager.hand.piles, *(pile for pile in wager.piles if pile.is_an_upcard)]
     decks = np.random.default_rng(0).permuted(np.tile(np.arange(DECK, dtype=np.uint8), (ROUNDS_SAMPLED, 1)), axis=1)
-    ends = np.cumsum([pile.cards for pile in view.piles])
+    ends = np.cumsum([pile.cards for pile in piles])
     return {
-        pile: CARD_BITS[decks[:, end - pile.cards : end]].sum(axis=1)
-        for pile, end in zip(view.piles, ends, strict=True)
+        pile: CARD_BITS[decks[:, end - pile.cards : end]].sum(axis=1) for pile, end in zip(piles, ends, strict=True)
     }
 
 
@@ -90,7 +91,9 @@ def _seen(view: View, street: int, dealt: Dealt) -> BoardSights:
     boards: Hands = together(dealt, [pile for pile in view.piles if pile.holder == BOARD and pile.is_seen(street)])
     strengths = evaluator_for(view.ranking, cards).strengths(holes | boards)
     rows = np.arange(len(holes))
-    return BoardSights(view.ranking, cards - view.piles[0].cards, boards, rows, lambda: holes, strengths)
+    return BoardSights(
+        view.ranking, cards - view.piles[0].cards, boards, upcards_in(dealt), rows, lambda: holes, strengths
+    )
 
 
 def _played_on(strategy: ByCharts, street: int, reaching: dict[History, Dealt]) -> dict[History, Dealt]:
@@ -111,13 +114,13 @@ def _played_on(strategy: ByCharts, street: int, reaching: dict[History, Dealt]) 
 
 def _fit(solution: BoardSolution, street: int, reaching: dict[History, Dealt]) -> tuple[_Fitted, StreetChart]:
     view, histories = solution.wager.hand, sorted(reaching, key=staked_in)
-    dealt = {pile: np.concatenate([own[pile] for own in reaching.values()]) for pile in view.piles}
-    if is_exact := view.cards_seen(street) == view.piles[0].cards:
+    dealt = {pile: np.concatenate([own[pile] for own in reaching.values()]) for pile in next(iter(reaching.values()))}
+    if is_exact := view.cards_seen(street) == view.piles[0].cards and not solution.wager.upcards:
         holes = every_hand(view.piles[0].cards)
         dealt = {pile: np.zeros_like(holes) for pile in view.piles} | {view.piles[0]: holes}
     elif not len(dealt[view.piles[0]]):
-        dealt = dict(_sample(view))
-    seen, glances = _seen(view, street, dealt), list(glances_for(view, street))
+        dealt = dict(_sample(solution.wager))
+    seen, glances = _seen(view, street, dealt), list(glances_for(solution.wager, street))
     answers = np.stack([glance.answers(seen) for glance in glances])
     price = 0 if is_exact else PRICE_OF_A_ROW * ROUNDS_SAMPLED
     rows = rows_for(answers, _regrets(solution, street, histories, dealt), price)

@@ -10,7 +10,6 @@ from feltmath.counting.arrays import Counts
 from feltmath.counting.trees import Tree
 from feltmath.rules.amounts import rounded, spell
 from feltmath.rules.bets import History
-from feltmath.rules.cards import RANKS
 from feltmath.rules.conditions import NO_QUALIFY
 from feltmath.rules.thresholds import hand_name
 from feltmath.wagers.board_solver import BoardSolution
@@ -18,6 +17,7 @@ from feltmath.wagers.decisions import DEPENDS, Decision
 from feltmath.wagers.optimal import TreeInduction
 from feltmath.wagers.pricer import AnySolution
 from feltmath.wagers.solver import Solution, SolvedTree
+from feltmath.wagers.study.bands import DEPENDS_NAME, upcard_names
 from feltmath.wagers.study.board_export import PLACES, CsvRow, board_rows, card_names
 from feltmath.wagers.terms import Terms
 
@@ -52,7 +52,7 @@ def _values(
     for place, choice in enumerate(decision.choices[sights].tolist()):
         unit = deals[place] * induction.terms.scale
         shown = (rounded(Fraction(values[name][place], unit), PLACES) if name in values else "" for name in columns)
-        yield [*shown, decision.actions[choice].name]
+        yield [*shown, DEPENDS_NAME if choice == DEPENDS else decision.actions[choice].name]
 
 
 def _by_street(part: SolvedTree, columns: list[str]) -> Iterator[CsvRow]:
@@ -73,13 +73,24 @@ class _Placed(NamedTuple):
     row: CsvRow
 
 
+def _can_list(solution: Solution) -> bool:
+    """Where there are too many suit classes, a group that depends has one row, with its mean values."""
+    return solution.wager.upcards <= 1 and all(
+        part.tree.groups.can_list(np.flatnonzero(part.policy(()).choices == DEPENDS))
+        for part in solution.parts
+        if part.tree.groups
+    )
+
+
 def _by_strength(solution: Solution, part: SolvedTree, columns: list[str]) -> Iterator[CsvRow]:
     """A row for each group that is decided whole, and one for each suit class of the others; best hands first."""
     groups, rough = part.tree.groups, part.policy(())
     assert groups
-    whole = np.flatnonzero((rough.choices != DEPENDS) & part.tree.streets[0].tallies.any(axis=0))
+    unsure = np.flatnonzero(rough.choices == DEPENDS)
+    is_opened = (rough.choices == DEPENDS) & _can_list(solution)
+    whole = np.flatnonzero(~is_opened & part.tree.streets[0].tallies.any(axis=0))
     rows = list(map(_Placed, whole.tolist(), _hand_rows(part.tree, part, rough, whole, columns)))
-    if len(unsure := np.flatnonzero(rough.choices == DEPENDS)):
+    if is_opened.any():
         tree, owners = groups.by_cards(unsure)
         fine = solution.strategy.policy(tree, part.terms)(())
         rows += map(_Placed, owners.tolist(), _hand_rows(tree, part, fine, np.arange(len(owners)), columns))
@@ -94,13 +105,14 @@ def _hand_rows(
     terms, seen, deals_each = part.terms, tree.streets[0], part.tree.groups.bounds.deals
     # Without dashes, or a spreadsheet reads 9-8-7 as a date.
     names = {each: hand_name(terms.wager.hand.ranking, each).replace("-", " ") for each in set(seen.strengths.tolist())}
+    sorts = upcard_names(terms.wager) if terms.wager.upcards else []
     tallies = (seen.tallies[:, sights] * tree.weights[sights]).T.tolist()
     values = _values(TreeInduction(tree, terms), (), decision, sights, columns)
     for sight, deals, rest in zip(sights.tolist(), tallies, values, strict=True):
         cards = upcard = ""
         if seen.hands is not None and seen.upcards is not None:
             cards, upcard = card_names(int(seen.hands[sight])), card_names(int(seen.upcards[sight]))
-        elif seen.upcard_ranks is not None:
-            upcard = RANKS[seen.upcard_ranks[sight]]
+        elif sorts:
+            upcard = sorts[sight % len(sorts)]
         hand = names[int(seen.strengths[sight])]
         yield [tree.hand.name, hand, upcard, cards, sum(deals) // deals_each, *deals, *rest]

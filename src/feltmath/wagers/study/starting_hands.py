@@ -29,7 +29,7 @@ class StartingHands:
 
 def starting_hands(solution: BoardSolution) -> StartingHands | None:
     view = solution.wager.hand
-    if (cards := view.cards_seen(0)) != view.piles[0].cards or cards not in (2, 3):
+    if (cards := view.cards_seen(0)) != view.piles[0].cards or cards not in (2, 3) or solution.wager.upcards:
         return None
     (actions, choices, _), holes = solution.held_decision(()), solution.tree.levels[0].holes
 
