@@ -114,7 +114,7 @@ def test_one_mispaid_round_does_not_fit(saved, wager):
         ("outcome,count\n", "no rounds"),
         ("outcome,count\n,10\nlose,30", "line 2"),
         ("outcome\n" + "x" * 70_000, "limit"),
-        ("outcome\n" + "".join(f"pair {n}\n" for n in range(20_000)), "limit"),
+        pytest.param("outcome\n" + "".join(f"pair {n}\n" for n in range(20_000)), "limit", marks=pytest.mark.slow),
     ],
     ids=lambda text: text[:24],
 )

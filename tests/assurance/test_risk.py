@@ -40,6 +40,19 @@ def test_the_largest_payout(game, options, most):
     assert feltmath.risk(game, 10, **options).largest_payout == most
 
 
+def test_a_progressives_largest_payout_is_at_any_of_its_stakes():
+    game = variant("caribbean-stud", progressive__stake=1, progressive__stakes={"1": "50%", "5": "50%"})
+    game = feltmath.load_game(game, overrides={"wagers.progressive.meter_awards": "by stake"})
+    assert feltmath.risk(game, 10, bets={"progressive": 5}).largest_payout == 10_000 - 5
+    assert feltmath.risk(game, 10, bets={"progressive": 1}).largest_payout == 2_000 - 1
+
+
+def test_a_cap_is_not_passed_over_in_silence(cli):
+    capped = ["risk", "caribbean-stud", "--rounds", 10, "--set", "wagers.main.max_payout=1000"]
+    assert "hold for stakes up to $5" in cli(*capped).out
+    assert "for a stake of $100, at which the cap of $1,000 bites" in cli(*capped, "--stake", 100).out
+
+
 def test_wins_that_cannot_come_together_are_not_added_up():
     trips = {"kind": "side", "paytables": {"1": {"three of a kind": 1000}}}
     found = feltmath.risk(variant("three-card-poker", trips=trips), 10, bets={"main": 1, "pair-plus": 1, "trips": 1})

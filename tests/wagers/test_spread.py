@@ -61,6 +61,27 @@ def test_the_reserve_is_the_least_that_lasts(walk, rounds):
         assert plain_totals(walk, rounds, lambda total: total > reserve - error - 0.25)[1] > 1 - 0.9513
 
 
+@pytest.mark.parametrize(("pair", "rounds", "bankroll"), [("1.01", 10, 5), ("0.99", 12, 3), ("1.003", 14, 8)])
+def test_pays_that_are_too_fine_for_the_grid_have_errors_that_cover_the_truth(pair, rounds, bankroll):
+    table = table_of(variant("three-card-poker", **{"pair-plus__paytables__1__pair": pair}), "pair-plus")
+    walk, spread = Walk.of_table(table), spread_of(table, rounds)
+    ruin, error = spread.risk_of_ruin(Fraction(bankroll))
+    assert ruin == pytest.approx(plain_totals(walk, rounds, lambda total: total <= -bankroll)[1], abs=error)
+    reserve, error = spread.reserve(0.99)
+    assert plain_totals(walk, rounds, lambda total: total > reserve + error)[1] <= 0.01
+    assert plain_totals(walk, rounds, lambda total: total > reserve - error - 0.001)[1] > 0.01
+
+
+def test_roots_that_are_hard_to_find():
+    weights = {-2: Fraction(145, 1676), -1: Fraction(1908, 2933), 25: Fraction(3085, 11732)}
+    walk = Walk.of((Fraction(net), chance) for net, chance in weights.items())
+    spread = Convolved(walk, 200, QUICK)
+    ruin, error = spread.risk_of_ruin(Fraction(10))
+    assert ruin == pytest.approx(plain_totals(walk, 200, lambda total: total <= -10)[1], abs=error)
+    reserve, error = spread.reserve(0.95)
+    assert plain_totals(walk, 200, lambda total: total > reserve + error)[1] <= 0.05
+
+
 def test_ruin_over_many_rounds_against_a_plain_walk():
     table, rounds, bankroll = table_of("three-card-poker"), 5000, 200
     money = np.zeros(bankroll + 1200)  # by what the player holds; more than this is out of reach
@@ -133,6 +154,26 @@ def test_a_progressives_band_covers_at_its_stated_rate(rounds, funder):
     assert [np.mean(returns < band.low), np.mean(returns > band.high)] == pytest.approx([0.05, 0.05], abs=0.012)
     assert spread.chance_ahead().value == pytest.approx(np.mean(returns > 1), abs=0.025)
     assert spread.risk_of_ruin(Fraction(round(np.median(worst)))).value == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.slow
+def test_a_long_queue_above_a_ceiling_widens_the_band():
+    meter = {"seed": 20, "increment": "60%", "ceiling": 330, "overflow": "carried"}
+    pays = {"1": {"straight flush": {"meter": "a"}}}
+    game = variant(
+        "three-card-poker", jackpot={"kind": "progressive", "stake": 1, "meters": {"a": meter}, "paytables": pays}
+    )
+    random, rounds, runs = np.random.default_rng(4), 100_000, 8000
+    totals, paid, now = np.full(runs, 20.0), np.zeros(runs), np.full(runs, -5 * rounds)
+    while now.min() < rounds:  # from one award to the next
+        waited = random.geometric(48 / 22100, runs)
+        now, totals = now + waited, totals + 0.6 * waited
+        paid += np.minimum(totals, 330) * (now >= 0) * (now < rounds)
+        totals += 20 - np.minimum(totals, 330)
+    band = spread_of(table_of(game, "jackpot"), rounds).band(0.95)
+    assert [np.mean(paid / rounds < band.low), np.mean(paid / rounds > band.high)] == pytest.approx(
+        [0.025] * 2, abs=0.007
+    )
 
 
 @pytest.mark.slow

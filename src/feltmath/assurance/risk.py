@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from feltmath.assurance.largest_payout import LargestPayout, Stake, largest_payout
+from feltmath.assurance.settle import wager_at_stake
 from feltmath.assurance.verdict import read_confidence, read_rounds
 from feltmath.errors import OptionError
-from feltmath.rules.amounts import money, read_positive, spell
+from feltmath.rules.amounts import in_a_list, money, read_positive, spell
 from feltmath.rules.load import GameSource
 from feltmath.rules.strategies import OPTIMAL
 from feltmath.wagers.options import Amount, read_option
@@ -95,7 +96,7 @@ def figures_for(
     at_risk = None if bankroll is None else read_option("bankroll", read_positive, bankroll)
     chosen, name = pricer.game.tables(wager, paytable)[0]
     stakes = list(_stakes(pricer, chosen.id, name, bets))
-    table = pricer.without_cap_study(chosen, name)
+    table = pricer.table(chosen, name)
     spread = spread_of(table, count, FINE)
     return Figures(
         game=pricer.game.name,
@@ -117,11 +118,12 @@ def _stakes(pricer: Pricer, chosen: str, paytable: str, bets: Mapping[str, Amoun
     for wager_id in filter(None, given):
         pricer.game.wager(wager_id)
     for wager in (wager for wager in pricer.game.wagers.values() if wager.id in given or "" in given):
-        fixed = wager.jackpot.stake if wager.jackpot else None
-        amount = read_option("bet", read_positive, given.get(wager.id, fixed or given.get("")))
-        if fixed and amount != fixed:
-            raise OptionError(f"bet: the tables of {wager.id} are for a stake of {money(fixed)}")
-        yield Stake(wager, paytable if wager.id == chosen else next(iter(wager.paytables)), amount)
+        allowed = list(wager.jackpot.stakes) if wager.jackpot else []
+        amount = read_option("bet", read_positive, given.get(wager.id, max(allowed, default=given.get("", 1))))
+        if allowed and amount not in allowed:
+            raise OptionError(f"bet: the stake on {wager.id} is {in_a_list(list(map(money, allowed)), 'or')}")
+        table = paytable if wager.id == chosen else next(iter(wager.paytables))
+        yield Stake(wager_at_stake(wager, table, amount), table, amount)
 
 
 def risk_record(figures: Figures) -> Record:

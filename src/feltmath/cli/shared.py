@@ -49,6 +49,8 @@ def selection(options: Namespace) -> dict[str, Any]:
     """The shared flags that a command has, as the library's keywords."""
     chosen = {name: getattr(options, name) for name in ("wager", "paytable", "strategy", "stake") if name in options}
     if meters := pairs("meter", getattr(options, "meter", None), bare=True):
+        if "" in meters and len(meters) > 1:
+            raise OptionError(f"--meter: say which meter is at {quoted(meters[''])}, as the others do")
         chosen["meters"] = meters[""] if list(meters) == [""] else meters
     return chosen | {"threads": options.threads, "progress": True}
 

@@ -52,7 +52,8 @@ def long_run_table(result: ReturnTable, progressive: Progressive) -> Iterator[Bl
     with_the_stake = "" if result.wager.for_one else ", with the stake,"
     yield Text(
         f"The mean paid is what a hand collects on a {money(stake)} wager{with_the_stake} when each meter is at its "
-        "long-run mean.",
+        "long-run mean. It differs from a meter's mean award, which is over all the hands that win from that meter, "
+        "and has any rounding in it.",
         "note",
     )
 
@@ -66,10 +67,12 @@ def _beyond_the_means(result: ReturnTable, progressive: Progressive) -> Iterator
         rest -= rounding
         yield "rounding awards up", rounding
     causes = {
-        "meters that pass a fixed prize": any(prize.replaceable for prize in prizes),
+        "what meters pay beyond a fixed prize": any(prize.replaceable for prize in prizes),
         "least amounts": any(prize.at_least for prize in prizes),
         "rounding": jackpot.round_up_to and not has_one_stake,
         "the mix of stakes": not has_one_stake,
     }
-    if abs(rest) > NEGLIGIBLE:
+    if abs(rest) > max(NEGLIGIBLE, progressive.error):
         yield in_a_list([words for words, applies in causes.items() if applies] or ["numerical error"]), rest
+    elif abs(rest) > NEGLIGIBLE:
+        yield "numerical error", rest

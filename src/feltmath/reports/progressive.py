@@ -81,6 +81,7 @@ def _returns(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
     ]
     rows.append(["In the long run", percent(long_run), decimal(result.typical.standard_deviation, 4)])
     yield Table(["Meters", "Return", "Standard deviation"], rows)
+    yield Text("The long run's deviation is with the meters held at their means. Their movement adds to it.", "note")
     if progressive.prizes.jackpot.round_up_to or progressive.replacement_adds != 0:
         on_all = ", on all the money wagered" if len(progressive.prizes.jackpot.stakes) > 1 else ""
         steps: list[list[Cell]] = [
@@ -90,6 +91,9 @@ def _returns(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
             [f"Long-run return{on_all}", percent(progressive.overall_return, 6)],
         ]
         yield Table([], steps, has_total=True)
+    if progressive.replacement_adds != 0 and progressive.prizes.jackpot.replacement_resets:
+        note = "Replacement is measured against a game without it, whose meters reset less often and stand higher."
+        yield Text(note, "note")
 
 
 def formulas_for_programs(progressive: Progressive) -> Iterator[Block]:

@@ -16,6 +16,14 @@ from feltmath.rules.model import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.rules.schedules import PAYTABLE, ranges_of
 from feltmath.rules.thresholds import Threshold
 
+# The topics that these sentences answer in full, where the rules settle them.
+TOPICS_TOLD = (
+    *("deck", "ace_low", "two_straight_flushes", "two_rows", "losing_hand", "dealer_misses", "ties", "paid_by_hand"),
+    *("lowest_win", "play_size", "fold_forfeits", "pays", "max_payout", "max_total_payout", "reseeds", "at_least"),
+    *("below_the_seed", "replacement_resets", "fixed_prizes_from", "several_winners", "seats", "overflow"),
+    *("money_prizes", "stakes", "meter_awards", "envy", "misdeal"),
+)
+
 
 def _cards(count: int, what: str = "card") -> str:
     return f"one {what}" if count == 1 else f"{count} {what}s"
@@ -63,7 +71,7 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     if wager.without_a_row(PAYTABLE) == LOSES:
         yield " ".join(_paytable_sentences(wager))
     elif not wager.is_stated("paid_by_hand"):
-        yield "The paytable gives the odds for a winning hand."
+        yield "A winning hand earns the odds in the paytable. Which bet they are paid on is left open."
     stands_alone = not (wager.streets or wager.follows_the_main_wager)
     if game.main and game.main.can_fold and stands_alone and wager.is_stated("fold_forfeits"):
         yield "It is settled even when the player folds."
@@ -94,7 +102,9 @@ def _times(wager: Wager, sizes: Sequence[Fraction]) -> str:
 
 
 def _stakes(wager: Wager) -> Iterator[str]:
-    stake = f" of {money(wager.jackpot.stake)}" if wager.jackpot and not wager.jackpot.is_assumed("stake") else ""
+    jackpot, stake = wager.jackpot, ""
+    if jackpot and not jackpot.is_assumed("stake"):
+        stake = f" of {in_a_list(list(map(money, jackpot.stakes)), 'or')}"
     early = [f"the {bet.name} ({_times(wager, [bet.units])})" for bet in wager.bets[1:] if bet.is_staked_at_once]
     early += [f"the {street.name}" for street in wager.streets if street.is_staked_early]
     made = in_a_list([f"The {wager.unit}{stake}", *early])
@@ -147,6 +157,8 @@ def _limits(wager: Wager, street: Street, role: str) -> Iterator[str]:
 
     def sentence(opening: str, most: Fraction) -> str:
         size = f"exactly {spell(most)}" if most == least else f"from {spell(least)} to {spell(most)}"
+        if not wager.is_stated("play_size"):
+            size = f"at most {spell(most)}"
         return f"{opening} {street.name} is {size} times the {wager.unit}.".replace("exactly 1 times", "equal to")
 
     rising = ranges_of(view.ranking, view.cards, [limits.rows])
@@ -172,6 +184,8 @@ def _settlement(wager: Wager, bets: list[Bet]) -> Iterator[str]:
         elif wager.is_stated(topics.get(condition, "")):
             clauses.append(f"{when}{_award(wager, bets[0], award)}")
     subject = f"The {bets[0].name}" if len(bets) == 1 else "Each bet that is out"
+    if len(bets) > 1 and all(bet.street is not None for bet in bets):
+        subject = "The raise" if wager.streets[0].ends_the_betting else "Each later bet"
     if len(clauses) == 1 and wager.streets:
         yield f"{subject}{clauses[0].removeprefix('it')}."
     elif len(clauses) > 1:  # a side bet that is simply paid by its paytable needs no sentence
@@ -206,7 +220,7 @@ def method_sentences(game: Game) -> Iterator[str]:
         )
     elif main and main.rival:
         how = "one suit at a time" if main.hand.ranking.by_length else "by rank pattern, with a correction for flushes"
-        seen = "hand and upcard" if main.upcards else "hand"
+        seen = "hand and all that the dealer can show" if main.upcards else "hand"
         yield (
             f"For every {seen}, the dealer hands that do not qualify, lose, tie and win are counted from the cards "
             f"left in the deck, {how}."
@@ -254,7 +268,8 @@ def _meter_sentences(wager: Wager, jackpot: Jackpot) -> Iterator[tuple[str, str]
     funder = "the house" if jackpot.fixed_prizes_from == HOUSE else f"meter {jackpot.fixed_prizes_from}"
     yield "fixed_prizes_from", f"Fixed prizes are paid by {funder}."
     if jackpot.seats > 1:
-        yield "several_winners", "If several players win a meter whole, the first takes it, and a later one the seed."
+        order = "the first left of the dealer takes it, and each later one the seed"
+        yield "several_winners", f"If several players win a meter whole, {order}."
         yield "seats", f"A table has up to {jackpot.seats} seats."
     for meter in (meter for meter in jackpot.meters.values() if meter.ceiling):
         rest = "waits, and goes on the meter when an award makes room" if meter.carries else "is kept by the house"
@@ -264,11 +279,12 @@ def _meter_sentences(wager: Wager, jackpot: Jackpot) -> Iterator[tuple[str, str]
     if any(prize.amount and prize.multiple is None for prize in prizes):
         yield "money_prizes", "A prize in dollars is that much money, and not a multiple of the stake."
     if len(jackpot.stakes) > 1:
-        mix = [f"{money(stake)} ({spell_rate(share)} of wagers)" for stake, share in jackpot.stakes.items()]
-        yield "", f"Stakes of {in_a_list(mix)} feed the same meters."
+        yield "", f"Stakes of {in_a_list(list(map(money, jackpot.stakes)))} feed the same meters."
+        yield "stakes", f"The mix of stakes is {jackpot.mix_in_words}."
         won = "A smaller stake wins that much less" if jackpot.awards_by_stake else "Any stake wins the whole"
         yield "meter_awards", f"{won} of a meter."
     if jackpot.envy:
         pays = in_a_list([f"{money(envy)} for {row}" for row, envy in jackpot.envy.items()])
-        yield "envy", f"Each other player who made the wager is paid envy by the house: {pays}."
+        yield "", f"The envy prizes are {pays}."
+        yield "envy", "The house pays them, to each other player who made the wager."
     yield "misdeal", "A misdeal voids all hands and pays."

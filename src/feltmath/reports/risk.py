@@ -10,15 +10,16 @@ from feltmath.reports.document import Block, Cell, Chart, Document, Heading, Ser
 from feltmath.reports.figures import capital, decimal, dollars, error_in_points, percent, rounded_up_text
 from feltmath.reports.prose import deal_in_words
 from feltmath.reports.return_table import assumption_notes, title_of
+from feltmath.reports.summary import limits_of
 from feltmath.rules.amounts import money, spell
 
 BINS = 120
 SHARE_DRAWN = 0.99
 METER_NOTE = (
-    "The meters have been running a long time, and these rounds are all the wagers that feed them. The band, the "
-    "chance of being ahead and the risk of ruin are simulated, and their errors are standard errors. The reserve is "
-    "approximate. It is for reseeds and the house's own prizes, beyond the money on the meters, which is set aside as "
-    "it comes in."
+    "The meters have been running a long time, whatever --meter says, and these rounds are all the wagers that feed "
+    "them. The band, the chance of being ahead and the risk of ruin are simulated, and their errors are standard "
+    "errors. The reserve is approximate. It is for reseeds and the house's own prizes, beyond the money on the meters, "
+    "which is set aside as it comes in."
 )
 
 
@@ -33,7 +34,8 @@ def risk_document(figures: Figures) -> Document:
     chances = {"Chance that the player is ahead at the end": figures.chance_ahead}
     if figures.bankroll and figures.risk_of_ruin:
         bankroll = spell(figures.bankroll, grouped=True)
-        chances[f"Risk of ruin, with a bankroll of {bankroll} {table.wager.unit}s"] = figures.risk_of_ruin
+        units = table.wager.unit if figures.bankroll == 1 else f"{table.wager.unit}s"
+        chances[f"Risk of ruin, with a bankroll of {bankroll} {units}"] = figures.risk_of_ruin
     rows += ([label + how, percent(each.value, places), error_in_points(each.error)] for label, each in chances.items())
     needed, error = figures.reserve
     rows.append(
@@ -47,7 +49,7 @@ def risk_document(figures: Figures) -> Document:
         Text(f"{title_of(table)}{strategy}."),
         Table(["Figure", "Value", "Error"], rows),
         Text(note, "note"),
-        *(Text(capital(each), "note") for each in assumption_notes(table)),
+        *(Text(capital(each), "note") for each in [*assumption_notes(table), *limits_of(table)]),
         *_payout(figures.payout),
     ]
     rounds = "one round" if figures.spread.rounds == 1 else f"{figures.spread.rounds:,} rounds"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from feltmath.reports.document import Block, Cell, Table, Text
 from feltmath.reports.figures import decimal, percent, within
 from feltmath.reports.return_table import assumption_notes, name_of, tag_of
-from feltmath.rules.amounts import money
+from feltmath.rules.amounts import in_a_list, money
 from feltmath.rules.model import Wager
 from feltmath.wagers.tables import ReturnTable
 
@@ -34,7 +34,7 @@ def summary(results: Sequence[ReturnTable], style: Style) -> Iterator[Block]:
     yield Text(note, "note")
     for result in results:
         title = f"{style.name(result.wager)}, paytable {result.paytable}"
-        notes = [*(assumption_notes(result) if style.is_complete else ()), *_limits(result)]
+        notes = [*(assumption_notes(result) if style.is_complete else ()), *limits_of(result)]
         yield from (Text(f"{title}: {each}", "note") for each in notes)
         yield from (Text(f"Warning: {title}. {warning}", "warning") for warning in result.warnings)
 
@@ -56,7 +56,10 @@ def _row(result: ReturnTable, style: Style) -> list[Cell]:
     ]
 
 
-def _limits(result: ReturnTable) -> Iterator[str]:
+def limits_of(result: ReturnTable) -> Iterator[str]:
+    if result.cap and result.cap.stake and result.cap.bites_above and result.cap.stake > result.cap.bites_above:
+        caps = in_a_list([money(cap) for cap in result.wager.caps if cap])
+        yield f"the figures are for a stake of {money(result.cap.stake)}, at which the cap of {caps} bites."
     if result.cap and result.cap.stake is None and result.cap.bites_above:
         yield f"the figures hold for stakes up to {money(result.cap.bites_above)}, where the cap bites."
     if result.progressive and result.progressive.error:

@@ -55,6 +55,7 @@ def compare_frequencies(
         observed_from=FROM_MONEY if best.book.rounds else None if observed is None else FROM_OUTCOMES,
         band=band,
         frequencies=list(_frequencies(best, groups, neighbours, alarm / 2)),
+        not_checked=["what was paid: the log has no money"] if observed is None else [],
     )
 
 

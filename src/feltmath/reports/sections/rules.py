@@ -1,10 +1,13 @@
 """What the game's rules state. Whatever rests on a reading or an assumption is left to those sections."""
 
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 
+from feltmath.assurance.settle import wager_at_stake
 from feltmath.reports.document import Block, Bullets, Cell, Heading, Table, Text
-from feltmath.reports.prose import deal_sentence, rule_sentences
+from feltmath.reports.prose import TOPICS_TOLD, deal_sentence, rule_sentences
 from feltmath.reports.sections import Results, a_page_wide, by_wager, paytable_titles
+from feltmath.rules.amounts import money
 from feltmath.rules.bets import LOSES, Award
 from feltmath.rules.model import RULE, Game, Note, Wager
 from feltmath.rules.phrases import HandRange
@@ -16,7 +19,7 @@ def rules(game: Game, results: Results) -> Iterator[Block]:
     yield Text(f"This section holds only what the game's rules state. {deal_sentence(game)}")
     for wager, own in by_wager(results):
         yield Heading(wager.name, 2)
-        settled = [each for each in wager.readings if each.note.basis == RULE and remarks(each.note)]
+        settled = [each for each in wager.readings_on(RULE) if remarks(each.note) or each.topic not in TOPICS_TOLD]
         answers = [f"{each.question} {each.answer}{remarks(each.note)}" for each in settled]
         yield Text(f"This wager is {'optional' if wager.is_optional else 'required'}.{remarks(wager.note)}")
         yield Bullets([*rule_sentences(game, wager), *answers])
@@ -35,8 +38,12 @@ def on_the_basis(basis: str, results: Results) -> Results:
 
 
 def paytables(wager: Wager, results: Results, left_out: Collection[str] = ()) -> Iterator[Block]:
+    stakes = list(wager.jackpot.stakes) if wager.jackpot else [Fraction(1)]
+    if results and stakes[1:]:
+        yield Text(f"The prizes are those for a stake of {money(max(stakes))}.")
     for some in a_page_wide(results):
-        rows = _pays(wager, [wager.paytables[result.paytable] for result in some])
+        names = [result.paytable for result in some]
+        rows = _pays(wager, [wager_at_stake(wager, name, max(stakes)).paytables[name] for name in names])
         yield Table(["Hand", *paytable_titles(some)], [row for row in rows if row[0] not in left_out])
     by_remarks: dict[str, list[str]] = {}
     for result in results:

@@ -32,6 +32,8 @@ def _beyond_the_rules(results: Results, others: Sequence[Otherwise]) -> Iterator
             )
         if wager.jackpot and wager.jackpot.assumed:
             yield f"{wager.name}: it is assumed that {in_a_list(wager.jackpot.assumptions)}."
+        if wager.jackpot and not wager.is_stated("stakes"):
+            yield f"{wager.name}: the mix of stakes is taken to be {wager.jackpot.mix_in_words}."
         if names := [each.paytable for basis in (READING, ASSUMPTION) for each in on_the_basis(basis, own)]:
             subject = f"paytables {in_a_list(names)} are" if names[1:] else f"paytable {names[0]} is"
             yield f"{wager.name}: {subject} not from the game's rules."

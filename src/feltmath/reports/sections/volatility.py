@@ -29,9 +29,10 @@ def volatility(results: Results, workers: Workers) -> Iterator[Block]:
         note += " A progressive is taken with its meters at their mean levels, which an award can pass."
     yield Text(note, "note")
     yield Text(
-        "Over so many rounds, the return lies in each band below with at least the stated chance, and is as likely to "
-        "miss it on either side. The bands come from the real distribution of the total, by convolution, and not from "
-        "the index. The error is the most by which any end in its row can be off, in points."
+        "Over so many rounds, the return lies in each band below with at least the stated chance. It misses on each "
+        "side with at most half of the chance that is left. The bands come from the real distribution of the total, by "
+        "convolution, and not from the index. The error is the most by which any end in its row can be off, in "
+        "points."
     )
     cases = [(result, rounds) for result in results for rounds in ROUNDS]
     bands = dict(zip(cases, workers.map(_bands, cases, "finding the bands"), strict=True))
@@ -44,9 +45,9 @@ def volatility(results: Results, workers: Workers) -> Iterator[Block]:
         yield Table(["Paytable", "Rounds", *ends, "Std. error" if wager.jackpot else "Error"], rows)
         if wager.jackpot:
             yield Text(
-                "A meter pays back what went in, so its awards are not independent, and its bands are much narrower "
-                "than the index suggests. They are simulated, for meters that have been running a long time, over all "
-                "the wagers that feed them. The standard error is the largest in its row, in points.",
+                "A meter pays back what went in, so its awards are not independent. Over many awards, its bands "
+                "are narrower than the index suggests. They are simulated, for meters that have been running a long "
+                "time, over all the wagers that feed them. The standard error is the largest in its row, in points.",
                 "note",
             )
         if own[0] is results[0]:

@@ -25,7 +25,7 @@ RUIN_ERROR = 1e-7  # allows for that, and for rounding
 EULER_TERMS = 16
 FEWEST_TERMS, WHOLE_CIRCLE, MOST_TERMS, MOST_RESERVE_TERMS = 48, 2000, 20_000, 200
 RESERVE_POINTS = 1 << 13
-MOST_ITERATIONS = 300
+MOST_ITERATIONS, ITERATIONS_FROM_ONE_START = 1000, 100
 SPREADS_TO_NEVER = 9.6  # of a normal total, between its mean and Chernoff's bound for NEVER
 
 
@@ -57,9 +57,9 @@ def _roots(nets: Floats, chances: Floats, log_r: Complexes) -> Complexes:
     """Their logarithms, by [r, root]. Aberth's method: Newton's, with each root pushed away from the others."""
     count = round(-nets[0])
     turns = 2j * pi * (np.arange(count) + 0.1)
-    roots = (log_r[:, None] + np.log(chances[0]) + turns) / count
-    unsettled = np.arange(len(log_r))
-    for _ in range(MOST_ITERATIONS):
+    starts = (log_r[:, None] + np.log(chances[0]) + turns) / count
+    roots, unsettled = starts.copy(), np.arange(len(log_r))
+    for iteration in range(1, MOST_ITERATIONS):
         own, r = roots[unsettled], log_r[unsettled, None]
         powers = np.expm1(own[..., None] * nets)
         gap, slope = _gap(r, powers @ chances), -np.exp(r) * ((powers + 1) @ (chances * nets))
@@ -70,6 +70,8 @@ def _roots(nets: Floats, chances: Floats, log_r: Complexes) -> Complexes:
         moved = own + change
         # A step that would leave the circle goes halfway to its edge.
         roots[unsettled] = np.where(moved.real < 0, moved, own.real / 2 + 1j * moved.imag)
+        if iteration % ITERATIONS_FROM_ONE_START == 0:  # a root outside has caught one, so start from elsewhere
+            roots[unsettled] = starts[unsettled] + 1j * iteration
         unsettled = unsettled[~(abs(change) < 1e-10 * abs(own)).all(axis=1)]
         if not len(unsettled):
             return np.asarray(roots)
@@ -77,13 +79,12 @@ def _roots(nets: Floats, chances: Floats, log_r: Complexes) -> Complexes:
 
 
 def _on_whole_steps(walk: Walk, figure: Callable[[Walk, Fraction], Estimate]) -> Estimate:
-    """Pays that are too fine are put on two coarser grids, and the difference between those is stated as an error."""
-    step, worst = common_step(walk.nets), -walk.nets[0]
-    if worst <= MOST_STEPS_LOST * step:
-        return figure(walk, step)
+    """Pays that are too fine are put on two coarser grids. `figure` is told how far that may have moved a total."""
+    worst = -walk.nets[0]
+    if worst <= MOST_STEPS_LOST * common_step(walk.nets):
+        return figure(walk, Fraction())
     step = Fraction(2) ** ceil(log2(worst / MOST_STEPS_LOST))
-    grids = [walk.on_a_grid(each) for each in (step, 2 * step)]
-    fine, coarse = (figure(each, common_step(each.nets)) for each in grids)
+    fine, coarse = figure(walk.on_a_grid(step), 2 * step), figure(walk.on_a_grid(2 * step), Fraction())
     return Estimate(fine.value, fine.error + 2 * abs(fine.value - coarse.value))
 
 
@@ -103,11 +104,11 @@ def risk_of_ruin(walk: Walk, rounds: int, bankroll: Fraction) -> Estimate:
     # With no edge for the player, Chernoff's bound holds for every round at once.
     if walk.mean <= 0 and bankroll > 1 - walk.lowest(rounds, RUIN_ERROR):
         return Estimate(0.0, RUIN_ERROR)
-    return _on_whole_steps(walk, lambda each, step: _ruin(each, step, rounds, ceil(bankroll / step)))
+    return _on_whole_steps(walk, lambda each, slack: _ruin(each, rounds, bankroll, slack))
 
 
-def _ruin(walk: Walk, step: Fraction, rounds: int, bankroll: int) -> Estimate:
-    drifts_to_ruin = walk.mean < 0
+def _ruin(walk: Walk, rounds: int, bankroll: Fraction, slack: Fraction) -> Estimate:
+    drifts_to_ruin, step = walk.mean < 0, common_step(walk.nets)
     terms = min(_terms_for(walk, rounds), MOST_TERMS) if drifts_to_ruin else FEWEST_TERMS
     circle = _circle(rounds, rounds + 1 if rounds <= WHOLE_CIRCLE else 2 * terms)
     roots = _roots(walk.in_steps(step), walk.weights, circle.log_r)
@@ -115,9 +116,11 @@ def _ruin(walk: Walk, step: Fraction, rounds: int, bankroll: int) -> Estimate:
     count, x = roots.shape[1], np.exp(roots)
     is_itself = np.eye(count, dtype=bool)
     shares = np.where(is_itself, 1, -np.expm1(roots)[:, None, :] / (x[:, :, None] - x[:, None, :] + is_itself))
-    in_a_round = (shares.prod(axis=2) * np.exp(roots * (bankroll + count - 1))).sum(axis=1)
-    by_then = (in_a_round / -np.expm1(circle.log_r)).real
-    chance, error = float(by_then @ circle.weights), RUIN_ERROR
+    bankrolls = np.array([max(1, ceil((bankroll + shift) / step)) for shift in (0, -slack, slack)], np.float64)
+    in_a_round, *nearby = (shares.prod(axis=2) * np.exp(roots * (bankrolls[:, None, None] + count - 1))).sum(axis=2)
+    by_then, *by_then_nearby = (np.array([in_a_round, *nearby]) / -np.expm1(circle.log_r)).real
+    chance = float(by_then @ circle.weights)
+    error = RUIN_ERROR + max(abs(each @ circle.weights - chance) for each in by_then_nearby)
     if len(by_then) <= rounds:
         # A sum that is cut short also smooths over the rounds in which ruin cannot come.
         period = common_step(net - walk.nets[0] for net in walk.nets) / step
@@ -159,4 +162,9 @@ def reserve(walk: Walk, rounds: int, confidence: float) -> Estimate:
         fall = max(0, *(-walk.lowest(2**power, 1e-6) for power in range(floor(log2(rounds)) + 1)))
         return Estimate(total + fall / 2, error + fall / 2)
     terms = _terms_for(walk, rounds) if walk.mean > 0 else FEWEST_TERMS
-    return _on_whole_steps(walk, lambda each, step: Peak(each, step, rounds, terms).quantile(confidence))
+
+    def peak(each: Walk, slack: Fraction) -> Estimate:
+        amount, error = Peak(each, common_step(each.nets), rounds, terms).quantile(confidence)
+        return Estimate(amount, error + float(slack))
+
+    return _on_whole_steps(walk, peak)

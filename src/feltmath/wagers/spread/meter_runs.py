@@ -27,7 +27,6 @@ RUNS = 20_000
 SEED = 1
 # A meter's memory is the number of wagers over which it forgets its level.
 MEMORIES_TO_SETTLE, MEMORIES_PLAYED = 6, 10
-LONGER_WITH_A_QUEUE = 4  # what waits above a ceiling comes down more slowly
 
 
 class Stretch(NamedTuple):
@@ -55,7 +54,7 @@ class MeterRuns:
         self.mean_pay = float(nearest(awards)) + float(self.fixed @ self.chances)
         self.mean_level = float(nearest(run.mean_level))
         forgetting = nearest(run.resets) + sum(chance * share for chance, share in setup.shares)
-        self.memory = float(1 / forgetting) * (LONGER_WITH_A_QUEUE if setup.carries else 1)
+        self.memory = float(1 / forgetting) + (_memory_of_the_queue(setup) if setup.carries else 0)
         self.longest = ceil(MEMORIES_PLAYED * self.memory)
 
     @cached_property
@@ -114,6 +113,14 @@ class MeterRuns:
         if unit:
             award = np.maximum(award, np.ceil(float(event.share) * move.shown / unit - 1e-9) * unit)
         return move.after, np.where(move.is_hit, award - float(event.replaces or 0), 0)
+
+
+def _memory_of_the_queue(setup: MeterSetup) -> float:
+    """What waits above a ceiling is a random walk. The less it drifts down, the longer it takes to forget."""
+    full = np.array([float(setup.ceiling or 0)])
+    changes = np.array([(move_of(setup, event, full).after - full)[0] for event, _ in setup.events])
+    chances = np.array([float(chance) for _, chance in setup.events])
+    return float(chances @ changes**2 / (2 * (chances @ changes) ** 2))
 
 
 def _always_resets(event: Event) -> bool:
