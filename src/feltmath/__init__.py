@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from feltmath.assurance.audit import audit
     from feltmath.assurance.check import check
     from feltmath.assurance.monitor import monitor
+    from feltmath.assurance.protection import protection
     from feltmath.assurance.risk import risk
     from feltmath.assurance.simulate import simulate
     from feltmath.counting.census import count
@@ -45,6 +46,7 @@ __all__ = [
     "evaluate_many",
     "load_game",
     "monitor",
+    "protection",
     "risk",
     "sheet",
     "simulate",
@@ -54,7 +56,7 @@ __all__ = [
 
 # Each is loaded on first use, so that a program waits only for what it needs.
 _HOMES = {
-    **{name: f"assurance.{name}" for name in ("audit", "check", "monitor", "risk", "simulate")},
+    **{name: f"assurance.{name}" for name in ("audit", "check", "monitor", "protection", "risk", "simulate")},
     **dict.fromkeys(["Hand", "categories_of", "evaluate", "evaluate_many"], "counting.hands"),
     **dict.fromkeys(["Analysis", "ProgressiveResult", "Result", "analyze"], "wagers.results"),
     "Game": "rules.model",

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from feltmath.assurance.baseline import read_baseline
 from feltmath.assurance.submitted.columns import CONTRIBUTION, PAY
 from feltmath.assurance.submitted.comparison import Comparison
 from feltmath.assurance.submitted.diagnosis import as_stated, best_comparison
 from feltmath.assurance.submitted.hints import Hints, part_address, rows_address, without_the_ignored
 from feltmath.assurance.submitted.ledger import IGNORED, Ledger
 from feltmath.assurance.submitted.measures import judge
-from feltmath.assurance.submitted.records import read_records
+from feltmath.assurance.submitted.records import PROTECTION, protection_differences, read_records
 from feltmath.assurance.submitted.remarks import remarks_in
 from feltmath.assurance.submitted.reprints import Reprint
 from feltmath.assurance.submitted.sources import Remark, Source, sources_in
@@ -222,7 +223,10 @@ def _is_our_return_table(source: Source) -> bool:
 
 
 def verify_json(pricer: Pricer, path: Path) -> Verification:
-    sources, faults, unknown_keys = read_records(path)
+    baseline = read_baseline(path)
+    sources, faults, unknown_keys = read_records(baseline)
+    if PROTECTION in baseline:
+        faults += protection_differences(baseline[PROTECTION], pricer)
     review = _Review(pricer, path, faults=faults)
     review.questions += [f"{name}: is not a key that feltmath gives; take it out" for name in unknown_keys]
     review.compare_all(sources)

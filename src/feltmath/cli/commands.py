@@ -52,10 +52,12 @@ def count(options: Namespace) -> int:
 
 
 def sheet(options: Namespace) -> int:
-    from feltmath.reports.sheet import write_sheet
+    from feltmath.reports.sheet import Extras, write_sheet
 
     details = {name: getattr(options, name) for name in ("author", "client", "revision", "date")}
-    paths, recount = write_sheet(pricer_of(options), options.out, details, options.paper, options.audit)
+    paths, recount = write_sheet(
+        pricer_of(options), options.out, details, Extras(options.paper, options.audit, options.protection)
+    )
     names = [str(path) for path in paths]
     show(options, lambda: Document("Math sheet written", [Text("\n".join(names), "code")]), lambda: {"files": names})
     return HOLDS if recount is None or recount.holds else DIFFERS
@@ -84,6 +86,15 @@ def risk(options: Namespace) -> int:
         (drawing,) = drawings([risk_chart(figures)]).values()
         write_files({Path(options.chart): drawing.encode()})
     show(options, lambda: risk_document(figures), lambda: risk_record(figures))
+    return HOLDS
+
+
+def protection(options: Namespace) -> int:
+    from feltmath.assurance.protection import study_protection
+    from feltmath.reports.protection import protection_document
+
+    found = study_protection(pricer_of(options), options.seats, options.seed, options.error)
+    show(options, lambda: protection_document(found), found.as_dict)
     return HOLDS
 
 

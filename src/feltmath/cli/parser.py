@@ -78,6 +78,7 @@ def build_parser() -> ArgumentParser:
     sheet.add_argument("--out", metavar="DIR", required=True)
     sheet.add_argument("--paper", choices=["a4", "letter"], default="a4", type=str.lower)
     sheet.add_argument("--audit", nargs="?", const="quick", choices=["quick", "full"], help="add a recount's result")
+    sheet.add_argument("--protection", action="store_true", help="add what exposed cards and shared hands are worth")
     for detail in ("author", "client", "revision", "date"):
         sheet.add_argument(f"--{detail}", metavar="TEXT", help="shown on the first page")
 
@@ -124,6 +125,14 @@ def build_parser() -> ArgumentParser:
     risk.add_argument("--confidence", default="95", metavar="PERCENT", help="for the band and the reserve; default: 95")
     risk.add_argument("--bet", metavar="[ID=]AMOUNT", action="append", help="a stake, for the largest payout")
     risk.add_argument("--chart", metavar="FILE.svg", help="draw the distribution")
+
+    job = "show what exposed cards and shared hands are worth to a player"
+    protection = command("protection", job, "wager paytable stake")
+    protection.add_argument("--seats", type=int, metavar="N", help="the largest table; default: 7, or all that fit")
+    protection.add_argument("--seed", type=int, default=1, metavar="S", help="for the estimates; default: 1")
+    protection.add_argument(
+        "--error", metavar="POINTS", help="sample down to this standard error, however long it takes"
+    )
 
     deals = command("deals", "write test deals with their right results", "wager paytable stake meter")
     deals.add_argument("--out", metavar="FILE", required=True, help="ends in .jsonl or .csv")

@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting import _flush_showdown, _pattern_showdown
+from feltmath.counting import _dead_cards, _flush_showdown, _pattern_showdown
 from feltmath.counting.arrays import CARD_BITS, RELABELLINGS, Counts, Hands, Strengths, every_hand
 from feltmath.counting.census import suit_classes
 from feltmath.counting.evaluator import Evaluator
@@ -63,6 +63,23 @@ class Showdown(ABC):
 
     @abstractmethod
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None: ...
+
+    @abstractmethod
+    def _fill_at_a_table(self, strengths: Strengths, dead: Hands, upcards: Hands, outcomes: Rows) -> None:
+        """The strengths and the outcomes are by [deal, seat]."""
+
+    def tallies_at_a_table(self, hands: Hands, upcards: Hands) -> Counts:
+        """Where every seat's cards are out of the deck. `hands` is by [deal, seat], and so are the columns.
+
+        The rows are no qualify, win, tie and lose.
+        """
+        cards, seats, shown = self.evaluator.cards, hands.shape[1], int(upcards[0]).bit_count()
+        outcomes, tallies = np.empty((*hands.shape, 3), np.int32), np.empty((4, hands.size), np.int64)
+        strengths = self.evaluator.strengths(hands.ravel()).reshape(hands.shape)
+        self._fill_at_a_table(strengths, hands.sum(axis=1), upcards, outcomes)
+        tallies[:3] = outcomes.reshape(-1, 3).T
+        tallies[3] = comb(DECK - seats * cards - shown, cards - shown) - tallies[:3].sum(axis=0)
+        return tallies
 
     def cells_of(self, hands: Hands, upcards: Hands) -> Counts:
         return self.evaluator.places(hands) * self.width + self.upcards.sorts_of(upcards)
@@ -139,6 +156,10 @@ class FlushShowdown(Showdown):
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None:
         _flush_showdown.fill_outcomes(self.evaluator.cards, self.qualifier, strengths, hands, upcards, outcomes)
 
+    def _fill_at_a_table(self, strengths: Strengths, dead: Hands, upcards: Hands, outcomes: Rows) -> None:
+        seats = strengths.shape[1]
+        self._fill_outcomes(strengths.ravel(), dead.repeat(seats), upcards.repeat(seats), outcomes.reshape(-1, 3))
+
 
 class PatternShowdown(Showdown):
     def __init__(self, evaluator: Evaluator, shown: int, qualifier: int, workers: Workers) -> None:
@@ -164,3 +185,7 @@ class PatternShowdown(Showdown):
 
     def _fill_outcomes(self, strengths: Strengths, hands: Hands, upcards: Hands, outcomes: Rows) -> None:
         self._sweep().fill_outcomes(strengths, hands, upcards, outcomes)
+
+    def _fill_at_a_table(self, strengths: Strengths, dead: Hands, upcards: Hands, outcomes: Rows) -> None:
+        evaluator = self.evaluator
+        _dead_cards.fill_outcomes(evaluator.tables, evaluator.cards, self.qualifier, strengths, dead, upcards, outcomes)

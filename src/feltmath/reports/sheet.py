@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from feltmath.assurance.audit import Audit, run_audit
+from feltmath.assurance.protection import study_protection
+from feltmath.assurance.protection.edges import Protection
 from feltmath.errors import OptionError, RuleError
 from feltmath.files import as_json, write_files
 from feltmath.reports.assurance import audit_blocks, audit_summary
 from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import capital
 from feltmath.reports.prose import method_sentences
+from feltmath.reports.protection import conclusions, protection_blocks, protection_chart
 from feltmath.reports.sections.examples import examples
 from feltmath.reports.sections.play import play
 from feltmath.reports.sections.progressives import progressives
@@ -56,6 +59,7 @@ def sheet(
     date: str | None = None,
     paper: str = "a4",
     audit: str | None = None,
+    protection: bool = False,
     threads: int | None = None,
     progress: bool = False,
 ) -> list[Path]:
@@ -64,7 +68,13 @@ def sheet(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
     details = {"author": author, "client": client, "revision": revision, "date": date}
-    return write_sheet(pricer, out, details, paper, audit)[0]
+    return write_sheet(pricer, out, details, Extras(paper, audit, protection))[0]
+
+
+class Extras(NamedTuple):
+    paper: str
+    audit: str | None
+    protection: bool
 
 
 class Sheet(NamedTuple):
@@ -74,16 +84,17 @@ class Sheet(NamedTuple):
 
 
 def write_sheet(
-    pricer: Pricer, out: str | os.PathLike[str], given: Mapping[str, object], paper: str, audit: str | None
+    pricer: Pricer, out: str | os.PathLike[str], given: Mapping[str, object], extras: Extras
 ) -> tuple[list[Path], Audit | None]:
-    (document, record, recount), name = sheet_document(pricer, given, paper, audit), file_name(pricer.game.name)
+    (document, record, recount), name = sheet_document(pricer, given, extras), file_name(pricer.game.name)
     files = {Path(out) / f"{name}.{suffix}": render(document, suffix) for suffix in FORMATS}
     files[Path(out) / f"{name}.json"] = as_json(record).encode()
     write_files(files)
     return list(files), recount
 
 
-def sheet_document(pricer: Pricer, given: Mapping[str, object], paper: str, audit: str | None) -> Sheet:
+def sheet_document(pricer: Pricer, given: Mapping[str, object], extras: Extras) -> Sheet:
+    paper, audit = extras.paper, extras.audit
     if paper not in PAPERS or audit not in (None, "quick", "full"):
         raise OptionError('paper is "a4" or "letter", and audit is None, "quick" or "full"')
     if len(pricer.chosen()) > MOST_TABLES:
@@ -91,15 +102,17 @@ def sheet_document(pricer: Pricer, given: Mapping[str, object], paper: str, audi
     details = _read_details(given)
     priced, name = pricer.price(), file_name(pricer.game.name)
     recount = run_audit(pricer.playing(OPTIMAL), full=audit == "full") if audit else None
+    seen = study_protection(pricer) if extras.protection else None
     document = Document(
         pricer.game.name,
-        list(_blocks(pricer, priced, details, recount, _command(pricer, name, details, paper, audit))),
+        list(_blocks(pricer, priced, details, recount, seen, _command(pricer, name, details, extras))),
         subtitle="Certification math sheet",
         footer=f"feltmath {VERSION}, rules {pricer.game.sha256[:16]}",
         paper=paper,
     )
     record = analysis_record(priced) | {"identity": {"version": VERSION, **details}}
-    return Sheet(document, record | ({} if recount is None else {"audit": recount.as_dict()}), recount)
+    record |= {name: each.as_dict() for name, each in (("audit", recount), ("protection", seen)) if each is not None}
+    return Sheet(document, record, recount)
 
 
 def file_name(game_name: str) -> str:
@@ -126,8 +139,8 @@ def _read_details(given: Mapping[str, object]) -> dict[str, str]:
     return details
 
 
-def _command(pricer: Pricer, name: str, details: Mapping[str, str], paper: str, audit: str | None) -> str:
-    options = pricer.options
+def _command(pricer: Pricer, name: str, details: Mapping[str, str], extras: Extras) -> str:
+    options, paper, audit = pricer.options, extras.paper, extras.audit
     flags: list[tuple[str, object]] = [
         *(("wager", name) for name in names_in(options.wager)),
         *(("paytable", name) for name in names_in(options.paytable)),
@@ -139,11 +152,18 @@ def _command(pricer: Pricer, name: str, details: Mapping[str, str], paper: str, 
     ]
     flags += [*(("meter", f"{meter}={level}") for meter, level in options.meters.items()), ("audit", audit)]
     words = (f"--{flag}={shlex.quote(str(value))}" for flag, value in [*flags, *details.items()] if value)
-    return " ".join([f"feltmath sheet {name}.json", *words, "--out again"])
+    return " ".join(
+        [f"feltmath sheet {name}.json", *words, *(["--protection"] if extras.protection else []), "--out again"]
+    )
 
 
 def _blocks(
-    pricer: Pricer, priced: Priced, details: Mapping[str, str], recount: Audit | None, command: str
+    pricer: Pricer,
+    priced: Priced,
+    details: Mapping[str, str],
+    recount: Audit | None,
+    seen: Protection | None,
+    command: str,
 ) -> Iterator[Block]:
     game, results = pricer.game, priced.tables
     facts = {"game": game.name, **details, "calculated by": f"feltmath {VERSION}", "SHA-256 of the rules": game.sha256}
@@ -152,6 +172,8 @@ def _blocks(
     others = list(other_answers(pricer, results))
     yield Heading("Summary", new_page=True)
     yield from first_page(results, others)
+    if seen:
+        yield Text(f"Game protection: {' '.join(conclusions(seen))}")
     if recount is not None:
         yield Text(f"Independent recount: {audit_summary(recount)}.", "note" if recount.holds else "warning")
     yield from (Heading("Rules", tab="Rules"), *rules(game, results))
@@ -161,6 +183,8 @@ def _blocks(
     yield from (Heading("Return tables"), *return_tables(results))
     if any(result.actions for result in results):
         yield from (Heading("Strategy", tab="Strategy"), *play(pricer, results))
+    if seen:
+        yield from (Heading("Game protection", tab="Protection"), *protection_blocks(seen, 2), protection_chart(seen))
     yield from (Heading("Volatility", tab="Volatility"), *volatility(results, pricer.workers))
     if any(result.progressive for result in results):
         yield from (Heading("Progressives", tab="Progressives"), *progressives(results))

@@ -141,11 +141,12 @@ def _titled(game: Game, text: str) -> tuple[Choice, Choice]:
 
 
 def _sheet_like(pricer: Pricer, contents: Contents, text: str) -> Document:
-    from feltmath.reports.sheet import DETAILS, sheet_document
+    from feltmath.reports.sheet import DETAILS, Extras, sheet_document
 
     first_rows = islice(contents.entries, FACTS_WITHIN)
     facts = {tidy(entry.filled[0]).lower(): tidy(entry.filled[1]) for entry in first_rows if len(entry.columns) == 2}
     is_letter = contents.page_width == LETTER_WIDTH or "--paper=letter" in text
     audit = re.search(r"Independent recount: the (quick|full) audit", text)
     details = {name: facts.get(name) for name in DETAILS}
-    return sheet_document(pricer, details, "letter" if is_letter else "a4", audit and audit[1]).document
+    extras = Extras("letter" if is_letter else "a4", audit and audit[1], protection="Game protection: " in text)
+    return sheet_document(pricer, details, extras).document

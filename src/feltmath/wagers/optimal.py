@@ -77,7 +77,7 @@ class TreeInduction(Induction):
         self.tree = tree
         self._finished: dict[tuple[int, tuple[int, ...]], Values] = {}  # many ways to bet pay alike
         most_deals = int(tree.streets[0].tallies.sum(axis=0).max())
-        self._number_type = np.int64 if terms.largest_net * most_deals < SAFE_IN_64_BITS else object
+        self.number_type = np.int64 if terms.largest_net * most_deals < SAFE_IN_64_BITS else object
 
     def values_after(self, history: History) -> Values:
         street = len(history) - 1
@@ -85,7 +85,7 @@ class TreeInduction(Induction):
             return self.tree.steps[street].back(self.best_values(history))
         nets = self.terms.whole_nets[history]
         if (street, nets) not in self._finished:
-            self._finished[street, nets] = np.array(nets, self._number_type) @ self.tree.streets[street].tallies
+            self._finished[street, nets] = np.array(nets, self.number_type) @ self.tree.streets[street].tallies
         return self._finished[street, nets]
 
 

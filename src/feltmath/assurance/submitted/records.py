@@ -1,27 +1,31 @@
 """feltmath's own JSON, as a submission. Its rows are compared as any table's are, and then every other figure."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 
-from feltmath.assurance.baseline import ONCE_NOT_GIVEN, PROSE, leaves, read_baseline, rule_changes, table_key
+from feltmath.assurance.baseline import ONCE_NOT_GIVEN, PROSE, leaves, rule_changes, table_key
+from feltmath.assurance.protection import study_protection
 from feltmath.assurance.submitted.comparison import Comparison
 from feltmath.assurance.submitted.sources import Source
 from feltmath.assurance.submitted.tables import Submitted
 from feltmath.assurance.submitted.titles import Subject
 from feltmath.documents.cells import Entry, Part
 from feltmath.rules.model import Game, sha256_of
+from feltmath.wagers.options import read_options
+from feltmath.wagers.pricer import Pricer
 from feltmath.wagers.record import Record, table_record
 
 # About the file, and no claim about the odds.
 KNOWN_KEYS = {"format", "game", "results", "options", "rules", "rules_sha256", "notes", "identity", "audit"}
+PROTECTION = "protection"
 ROW_KEYS = ("outcome", "net", "count")
 
 
-def read_records(path: Path) -> tuple[list[Source], list[str], list[str]]:
+def read_records(baseline: Record) -> tuple[list[Source], list[str], list[str]]:
     """Its tables, any differences within the file itself, and the keys that are not known."""
-    baseline = read_baseline(path)
     stated, rules = baseline.get("options", {}), baseline.get("rules", {})
     options = {name: stated[name] for name in ("strategy", "stake", "meters") if stated.get(name)}
     sources = []
@@ -40,7 +44,7 @@ def read_records(path: Path) -> tuple[list[Source], list[str], list[str]]:
         )
     digest = sha256_of(rules, as_text=str)
     is_spoilt = rules and baseline.get("rules_sha256", digest) != digest
-    unknown = [name for name in baseline.keys() - KNOWN_KEYS if _has_a_number(baseline[name])]
+    unknown = [name for name in baseline.keys() - KNOWN_KEYS - {PROTECTION} if _has_a_number(baseline[name])]
     return sources, ["rules_sha256 is not that of the file's rules"] if is_spoilt else [], sorted(unknown)
 
 
@@ -65,6 +69,16 @@ def compare_record(record: Record, comparison: Comparison, game: Game) -> None:
     if theirs := _own_rules(record["rules"], comparison.result.wager.id):
         changes = rule_changes(theirs, _own_rules(dict(game.rules), comparison.result.wager.id))
         comparison.differences += [f"its rules are not the game's: {change}" for change in changes]
+
+
+def protection_differences(given: object, pricer: Pricer) -> Iterator[str]:
+    """A sheet's estimates are from a fixed seed, so they too can be made again and compared."""
+    stated = given if isinstance(given, dict) else {}
+    options = read_options(pricer.game, paytable=stated.get("paytable"), stake=stated.get("stake"))
+    was, now = (dict(leaves(each)) for each in (given, study_protection(replace(pricer, options=options)).as_dict()))
+    for key in (key for key in was | now if key != ("game",)):
+        if key not in was or key not in now or not _is_the_same(key, was[key], now[key]):
+            yield f"{'.'.join([PROTECTION, *key])}: {was.get(key, 'nothing')} should be {now.get(key, 'left out')}"
 
 
 def _is_the_same(key: tuple[str, ...], was: object, now: object) -> bool:

@@ -1,0 +1,99 @@
+"""The tree of a hand that is shown over several streets, built from the hands that each card can make."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from feltmath.counting import _hands
+from feltmath.counting.arrays import CARD_BITS, Counts, Hands, every_hand
+from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.sorter import Sorter
+from feltmath.counting.trees import Sights, Step, Tree
+from feltmath.rules.conditions import Ending
+from feltmath.rules.deal import View
+from feltmath.workers import Workers
+
+HANDS_PER_TASK = 20_000
+
+Successors = NDArray[np.int32]  # by [card that can come, hand]: the place of the hand that it makes
+
+
+def most_listed(view: View, streets: int) -> int:
+    """The size of the largest hands that are listed. The last card is only tallied, unless a decision follows it."""
+    return max(view.cards - 1, view.cards_seen(streets - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class GrowingHands:
+    view: View
+    streets: int
+    hands: Mapping[int, Hands]  # by their number of cards
+    successors: Mapping[int, Successors]
+    cards_out: Hands  # for each of the largest hands: its own cards, and any others that cannot come
+
+    @classmethod
+    def from_these(cls, view: View, streets: int, first: Hands, cards_out: Hands) -> "GrowingHands":
+        """From the hands of the first street, each with as many cards out of the deck as any other."""
+        is_live = cards_out[:, None] & CARD_BITS == 0
+        live = np.broadcast_to(CARD_BITS, is_live.shape)[is_live].reshape(len(first), -1)
+        fewest, hands, successors = view.cards_seen(0), {}, {}
+        for cards in range(fewest, most_listed(view, streets) + 1):
+            chosen, onward = _choices(live.shape[1], cards - fewest)
+            added = live[:, chosen].sum(axis=2, dtype=np.uint64)
+            hands[cards] = (first[:, None] | added).ravel()
+            if onward is not None:
+                starts = len(chosen) * np.arange(len(first), dtype=np.int32)
+                successors[cards - 1] = (starts[:, None] + onward[:, None, :]).reshape(len(onward), -1)
+        return cls(view, streets, hands, successors, (cards_out[:, None] | added).ravel())
+
+    def step(self, fewer: int, more: int) -> Step:
+        sizes = range(fewer, more)
+        return Step([self.successors[cards] for cards in sizes], [len(self.hands[cards + 1]) for cards in sizes])
+
+    def tree(self, sorter: Sorter, weights: Counts, workers: Workers) -> Tree:
+        seen = [self.view.cards_seen(street) for street in range(self.streets)]
+        steps = [self.step(fewer, more) for fewer, more in pairwise(seen)]
+        last = self._last_tallies(sorter, seen[-1], workers)
+        occurs = np.flatnonzero(last.any(axis=1))
+        tallies = [last[occurs]]
+        for step in reversed(steps):
+            tallies.insert(0, step.back(tallies[0]))
+        streets = [self._sights(cards, tally) for cards, tally in zip(seen, tallies, strict=True)]
+        return Tree(tuple(Ending(sorter.classes[place]) for place in occurs), weights, streets, steps)
+
+    def _last_tallies(self, sorter: Sorter, seen: int, workers: Workers) -> Counts:
+        """By [class of the final hand, sight of the last street]."""
+        hands = self.hands[max(self.hands)]
+        tallies = np.zeros((len(hands), len(sorter.classes)), np.int32)
+        if seen == self.view.cards:
+            tallies[np.arange(len(hands)), sorter.sort(hands)] = 1
+            return tallies.T.astype(np.int64, order="C")
+
+        def tally_from(start: int) -> None:
+            some = slice(start, start + HANDS_PER_TASK)
+            _hands.tally_last_card(sorter.tables, sorter.grid, hands[some], self.cards_out[some], tallies[some])
+
+        list(workers.map(tally_from, range(0, len(hands), HANDS_PER_TASK), "counting"))
+        # The cards still to come are one pile, and any of them could have been the one that was tallied last.
+        to_come = self.view.cards - seen
+        return self.step(seen, self.view.cards - 1).back(tallies.T.astype(np.int64, order="C")) // to_come
+
+    def _sights(self, cards: int, tallies: Counts) -> Sights:
+        hands = self.hands[cards]
+        return Sights(tallies, evaluator_for(self.view.ranking, cards, self.view.ace_low).strengths(hands), hands=hands)
+
+
+@lru_cache(maxsize=16)
+def _choices(live: int, cards: int) -> tuple[Counts, Successors | None]:
+    """Every choice of so many of the live cards, by [choice, card], and the successors of those with one card fewer."""
+    deck = CARD_BITS[:live]
+    fewer, chosen = (hands[hands & ~deck.sum() == 0] for hands in (every_hand(max(cards - 1, 0)), every_hand(cards)))
+    places = np.nonzero(chosen[:, None] & deck)[1].reshape(len(chosen), cards)
+    if not cards:
+        return places, None
+    larger = (fewer[:, None] | deck)[fewer[:, None] & deck == 0].reshape(len(fewer), -1)
+    return places, np.searchsorted(chosen, larger).T.astype(np.int32, order="C")
