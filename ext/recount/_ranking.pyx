@@ -134,27 +134,32 @@ def count_verdicts(
             hand = next_hand(hand)
 
 
+cdef inline void meet(Showdown* showdown, Hand dealer) noexcept nogil:
+    cdef Strength held = strength(&showdown.strengths, dealer)
+    if held < showdown.qualifier:
+        showdown.results[NO_QUALIFY] += 1
+    elif held < showdown.player:
+        showdown.results[WIN] += 1
+    elif held == showdown.player:
+        showdown.results[TIE] += 1
+    else:
+        showdown.results[LOSE] += 1
+
+
 cdef void complete_dealer(Showdown* showdown, Hand dealer, int wanted, const Hand* stub, int stub_size) noexcept nogil:
     """Completes the dealer's hand with every choice of `wanted` cards from the stub, which is the cards not seen.
 
     Each choice is dealt once, by taking its last card and then the rest from the cards before that one.
     """
     cdef int place
-    cdef Strength held
-    if wanted > 1:
+    if wanted == 0:
+        meet(showdown, dealer)
+    elif wanted == 1:
+        for place in range(stub_size):
+            meet(showdown, dealer | stub[place])
+    else:
         for place in range(wanted - 1, stub_size):
             complete_dealer(showdown, dealer | stub[place], wanted - 1, stub, place)
-        return
-    for place in range(stub_size):
-        held = strength(&showdown.strengths, dealer | stub[place])
-        if held < showdown.qualifier:
-            showdown.results[NO_QUALIFY] += 1
-        elif held < showdown.player:
-            showdown.results[WIN] += 1
-        elif held == showdown.player:
-            showdown.results[TIE] += 1
-        else:
-            showdown.results[LOSE] += 1
 
 
 def deal_out(lookup, Hand player, Hand shown, int hidden, Strength qualifier):

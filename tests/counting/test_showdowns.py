@@ -34,7 +34,10 @@ def situations(draw, ranking, cards, upcard):
     return game, seen[:cards], seen[cards:]
 
 
-@pytest.mark.parametrize(("ranking", "cards", "upcard"), [("flush", 3, 0), ("three-card", 3, 0), ("three-card", 3, 1)])
+@pytest.mark.parametrize(
+    ("ranking", "cards", "upcard"),
+    [*(("flush", 3, upcard) for upcard in range(3)), *(("three-card", 3, upcard) for upcard in range(4))],
+)
 @settings(max_examples=12)
 @given(data=st.data())
 def test_against_dealing_out_in_plain_python(ranking, cards, upcard, data):
@@ -59,6 +62,9 @@ def test_against_dealing_out_in_plain_python(ranking, cards, upcard, data):
         ("flush", 7, 0, 10),
         ("poker", 5, 0, 15),
         ("poker", 5, 1, 60),
+        ("flush", 4, 1, 30),
+        pytest.param("poker", 5, 2, 12, marks=pytest.mark.slow),
+        pytest.param("poker", 5, 3, 4, marks=pytest.mark.slow),
     ],
 )
 def test_against_dealing_out_every_dealer_hand(ranking, cards, upcard, examples):
@@ -73,12 +79,36 @@ def test_against_dealing_out_every_dealer_hand(ranking, cards, upcard, examples)
 
 
 @pytest.mark.parametrize(
+    ("ranking", "cards", "seats", "upcards"),
+    [("poker", 5, 7, 1), ("poker", 5, 8, 2), ("three-card", 3, 7, 0), ("flush", 7, 5, 3), ("flush", 7, 6, 0)],
+)
+@settings(max_examples=10)
+@given(deck=st.permutations(plain.DECK), qualifier=st.integers(0, 3))
+def test_a_table_of_hands_against_dealing_out_in_plain_python(ranking, cards, seats, upcards, deck, qualifier):
+    game, value = plain.main_game(ranking, cards, QUALIFIERS[ranking][qualifier]), plain.VALUE[ranking]
+    hands, rest = [deck[seat * cards :][:cards] for seat in range(seats)], deck[seats * cards :]
+    shown, bar = rest[:upcards], game.main.qualifier
+    bar = game.main.hand.ranking.number(bar.category), list(bar.faces)
+    dealers = [value([*shown, *hidden]) for hidden in combinations(rest[upcards:], cards - upcards)]
+    ends = [
+        [0 if theirs < bar else 1 if mine > theirs else 2 if mine == theirs else 3 for theirs in dealers]
+        for mine in map(value, hands)
+    ]
+    *held, seen = (hand_of(map(plain.DECK.index, each)) for each in [*hands, shown])
+    tallies = plain.showdown_of(game).tallies_at_a_table(np.stack(held, axis=1), seen)
+    assert tallies.T.tolist() == [[seat.count(end) for end in range(4)] for seat in ends]
+
+
+@pytest.mark.parametrize(
     ("ranking", "cards", "upcard", "qualifier", "every"),
     [
         ("flush", 4, 0, "2-card 9-high", 1),
         ("flush", 7, 0, "4-card J-high", 23),
         ("poker", 5, 1, "A-Q", 29),
         ("three-card", 3, 1, "pair", 1),
+        ("three-card", 3, 2, "Q-high", 1),
+        ("flush", 5, 1, "3-card 9-high", 7),
+        ("poker", 5, 2, "A-K", 2003),
     ],
 )
 def test_cells_sum_up_their_hands_one_by_one(ranking, cards, upcard, qualifier, every):

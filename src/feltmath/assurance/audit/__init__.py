@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from feltmath.assurance.audit import side_bets
 from feltmath.assurance.audit.board_samples import balance_boards, deal_out_boards
 from feltmath.assurance.audit.findings import Finding, Recounted, compare_in_full
-from feltmath.assurance.audit.main_wager import recount_main
+from feltmath.assurance.audit.main_wager import can_recount, recount_main
 from feltmath.assurance.audit.samples import balance, deal_out_hands
 from feltmath.assurance.referee import checking
 from feltmath.assurance.settle import Dealer
@@ -72,12 +72,13 @@ class _Auditor:
         self.pricer, self.full, self.seed = pricer, full, seed
         self.side_bets = side_bets.SideBets(pricer.workers)
         self.has_dealt_out = False
+        self.advice = " (--full covers them)" if pricer.game.main and can_recount(pricer.game.main) else ""
         self._recounted: dict[str, tuple[str, list[Recounted]]] = {}
 
     def main_wager(self, table: ReturnTable) -> Iterator[Finding]:
         wager, dealer = table.wager, self._dealer(table.wager, table.paytable)
         if wager.rival:
-            left_out = [] if self.full else ["its rows and its strategy, which are only sampled (--full covers them)"]
+            left_out = [] if self.full else [f"its rows and its strategy, which are only sampled{self.advice}"]
             *dealt_out, totals = self._samples(table, dealer)
             yield from (*dealt_out, replace(totals, not_covered=left_out))
         if self._recounts(wager):
@@ -101,7 +102,7 @@ class _Auditor:
             yield compare_in_full(table, dealer, method, hands)
         else:
             method, hands = self.side_bets.deals(table)
-            yield side_bets.compare_before_folds(table, method, hands)
+            yield side_bets.compare_before_folds(table, method, hands, self.advice)
             if table.strategy:  # some winners fold, so the engine's own count of them is all that there is
                 hands, long_run = side_bets.as_the_engine_has_it(table), "the long-run return, from the engine's rows"
         if table.progressive:

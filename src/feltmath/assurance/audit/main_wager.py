@@ -24,11 +24,20 @@ def is_one_showdown(wager: Wager) -> bool:
     hand, rival = wager.hand, wager.rival
     if not rival or len(wager.streets) != 1 or not wager.streets[0].up_to or not wager.streets[0].decline.folds:
         return False
-    return hand.cards_of(PLAYER) == hand.cards == rival.cards and wager.upcards <= 1
+    most_upcards = 1 if hand.cards <= recount.MOST_CARDS_WITH_UPCARD else 0
+    return hand.cards_of(PLAYER) == hand.cards == rival.cards and wager.upcards <= most_upcards
 
 
 def is_against_a_paytable(wager: Wager) -> bool:
     return wager.rival is None and not any(street.up_to for street in wager.streets)
+
+
+def is_on_a_board(wager: Wager) -> bool:
+    return wager.shares_a_board and not wager.upcards
+
+
+def can_recount(wager: Wager) -> bool:
+    return is_one_showdown(wager) or is_against_a_paytable(wager) or is_on_a_board(wager)
 
 
 def recount_main(dealer: Dealer, side_tables: Mapping[str, Rows], workers: Workers) -> tuple[str, list[Recounted]]:
@@ -39,7 +48,7 @@ def recount_main(dealer: Dealer, side_tables: Mapping[str, Rows], workers: Worke
         return SWEEP, list(_showdown(dealer, referee, workers))
     if is_against_a_paytable(wager):
         return EVERY_SET, list(_streets(dealer, referee, workers))
-    if wager.shares_a_board and not wager.upcards:
+    if is_on_a_board(wager):
         return EVERY_BOARD, list(_shared_board(dealer, referee, workers))
     raise recount.CannotRecount(
         "the full audit has no second algorithm for a round of this shape; the quick one samples it"

@@ -56,7 +56,7 @@ def as_the_engine_has_it(table: ReturnTable) -> list[Recounted]:
     return [Recounted(each.ending.hand.hands.category, round_of(table, each), each.deals) for each in table.outcomes]
 
 
-def compare_before_folds(table: ReturnTable, method: str, recounted: Sequence[Recounted]) -> Finding:
+def compare_before_folds(table: ReturnTable, method: str, recounted: Sequence[Recounted], advice: str) -> Finding:
     """Which winners fold is the main wager's business. What can be recounted without it is who holds each row."""
     engine: Counter[str] = Counter()
     for outcome in table.outcomes:
@@ -65,7 +65,7 @@ def compare_before_folds(table: ReturnTable, method: str, recounted: Sequence[Re
     for _, played, deals in recounted:
         again[played.rows[PAYTABLE] or "lose"] += deals
     finding = compare(table, "the hands in each row, before any fold", method, engine, again)
-    return replace(finding, not_covered=["which winners a fold forfeits, and so the return (--full covers them)"])
+    return replace(finding, not_covered=[f"which winners a fold forfeits, and so the return{advice}"])
 
 
 def compare_long_run(table: ReturnTable, solved: Progressive, recounted: Sequence[Recounted], covers: str) -> Finding:

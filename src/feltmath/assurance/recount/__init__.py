@@ -19,7 +19,7 @@ from feltmath.assurance.recount.conditions import (
 from feltmath.assurance.recount.deck import Hands, hand_bits
 from feltmath.assurance.recount.examiner import Examiner
 from feltmath.assurance.recount.judge import Judge
-from feltmath.assurance.recount.main_game import Nets, best_play
+from feltmath.assurance.recount.main_game import MOST_CARDS_WITH_UPCARD, Nets, best_play
 from feltmath.assurance.recount.meter_cycles import long_run, long_run_by_prize
 from feltmath.assurance.recount.meters import Jackpot, Meter, Prize, RunningMeters
 from feltmath.assurance.recount.rankings import Qualifier, Results, qualifying_strength
@@ -30,6 +30,7 @@ from feltmath.assurance.recount.shuffle import deal
 from feltmath.assurance.recount.streets import History, best_streets
 
 __all__ = [
+    "MOST_CARDS_WITH_UPCARD",
     "AllOf",
     "AnyOf",
     "AtLeast",
