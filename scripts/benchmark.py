@@ -14,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from benchmark_jobs import BOARD_GAMES, HANDS, RIVAL_HANDS, RIVALS
+from benchmark_jobs import BOARD_GAMES, EXPOSED, HANDS, RIVAL_HANDS, RIVALS
 from tabulate import tabulate
 
 HERE = Path(__file__).resolve().parent
@@ -36,6 +36,7 @@ CALLS: dict[str, tuple[str, float, int | None]] = {
     "count-1": ("count every seven-card poker hand", 0.4, None),
     "paytables": ("load and price 1,000 Caribbean Stud paytables in cents", 5, None),
     "design": ("a default side-bet design search", 5, None),
+    **{name: (name, allowed, 4000) for name, (_, allowed) in EXPOSED.items()},
 }
 # arguments: yardsticks allowed, megabytes allowed
 COMMANDS = {
@@ -52,6 +53,8 @@ COMMANDS = {
     "risk top-flush --rounds 1000000000 --bankroll 25000000 --threads 1": (7.0, None),
     "risk top-flush --wager progressive --rounds 1000000000 --bankroll 161200000 --threads 1": (7.0, None),
     "risk caribbean-stud --wager progressive --rounds 100000000 --threads 1": (7.0, None),
+    "protection top-flush --threads 1": (60.0, None),
+    "protection caribbean-stud --threads 1": (60.0, None),
     "deals ultimate-texas-holdem --out deals.jsonl": (40.0, None),
 }
 # This target is a rate, so its yardsticks differ from one machine to another.

@@ -19,6 +19,19 @@ RIVAL_HANDS = 200_000
 RIVALS = ("pkrbot", "phevaluator", "eval7")
 QUICK_GAMES = ("top-flush", "caribbean-stud", "three-card-poker", "let-it-ride", "mississippi-stud")
 BOARD_GAMES = ("ultimate-texas-holdem", "casino-holdem", "texas-holdem-bonus", "chase-the-flush")
+# name: the game, its key and the key's value; and the yardsticks allowed
+EXPOSED = {
+    f"{game}, {key} = {seen}": ((game, key, seen), allowed)
+    for game, key, cases, allowed in [
+        ("top-flush", "dealer_shows", [1], 10),
+        ("caribbean-stud", "dealer_shows", [2, 3, 4, 5], 20),
+        ("three-card-poker", "dealer_shows", [1, 2, 3], 2),
+        ("let-it-ride", "seen_early", [1, 2], 2),
+        ("mississippi-stud", "seen_early", [1, 2, 3], 2),
+        ("ultimate-texas-holdem", "dealer_shows", [1], 1000),
+    ]
+    for seen in cases
+}
 NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 TOP_PAYS = {"royal flush": 1000, "straight flush": 250, "four of a kind": 100, "full house": 20, "flush": 12}
 TOP_PAYS |= {"straight": 8, "three of a kind": 5, "two pair": 3, "pair": 2}
@@ -76,9 +89,15 @@ def main_wager(game: str, threads: int = 1) -> Job:
     return partial(feltmath.analyze, game, wager="main", threads=threads)
 
 
+def exposed(game: str, key: str, seen: int) -> Job:
+    variant = feltmath.load_game(game, overrides={f"wagers.main.{key}": seen})
+    return partial(feltmath.analyze, variant, wager="main", paytable=1, threads=1)
+
+
 JOBS: dict[str, Callable[[], Job]] = {
     **{game: partial(main_wager, game) for game in (*QUICK_GAMES, *BOARD_GAMES)},
     **{f"{game}-2": partial(main_wager, game, 2) for game in BOARD_GAMES},
+    **{name: partial(exposed, *case) for name, (case, _) in EXPOSED.items()},
     "named": named_bet,
     "bad-beat": lambda: partial(feltmath.analyze, "top-flush-bad-beat", wager="bad-beat", threads=1),
     "count-1": lambda: partial(feltmath.count, cards=7, ranking="poker", threads=1),

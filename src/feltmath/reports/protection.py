@@ -79,7 +79,8 @@ def conclusions(found: Protection) -> Iterator[str]:
     if least := [edge for edge in turning if extra[edge] == min(extra.values())]:
         ways = in_a_list([f"{_seen(edge, as_dealt)} ({_signed(edge)})" for edge in least], "or")
         verb = "turns" if all(map(favours_the_player, least)) else "may turn"
-        yield f"The least knowledge that {verb} the edge to the player is {ways}."
+        opening = "Of what could be tried, the" if found.out_of_reach else "The"
+        yield f"{opening} least knowledge that {verb} the edge to the player is {ways}."
     elif slips:
         yield "None of the exposed cards that were tried turns the edge to the player."
     else:
