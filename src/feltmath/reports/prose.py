@@ -209,8 +209,8 @@ def _award(wager: Wager, bet: Bet, award: Odds | ByHand) -> str:
 
 def method_sentences(game: Game) -> Iterator[str]:
     yield (
-        "Every count is a whole number of equally likely deals. None is sampled. Returns are exact fractions, rounded "
-        "only when printed."
+        "Every count in a return table is a whole number of equally likely deals. None is sampled. Returns are exact "
+        "fractions, rounded only when printed."
     )
     yield "Hands that differ only by a relabelling of the suits are counted once, with a weight."
     if (main := game.main) and main.shares_a_board:
