@@ -167,7 +167,8 @@ def with_one_figure_changed(document, form, draw):
 def test_what_sheet_writes_verifies_until_a_figure_is_changed(saved, seed, form):
     game, options = random_game(seed), [{}, {"stake": 25}, {"meters": 1234}, {"wager": "main"}][seed % 4]
     details = {"author": "A. Lab", "revision": "7"}
-    document = sheets.sheet_document(pricer_for(game, 1, False, **options), details, "letter", "quick").document
+    extras = sheets.Extras("letter", "quick", protection=False)
+    document = sheets.sheet_document(pricer_for(game, 1, False, **options), details, extras).document
     assert status(game, saved(render(document, form), f"sheet.{form}")) == 0
     for draw in map(Random, range(2)):
         row, column, right = with_one_figure_changed(document, form, draw)
