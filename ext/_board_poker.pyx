@@ -224,16 +224,20 @@ def count_rounds(
     cdef const Ranking* ranking = ranking_in(places)
     cdef Hand left[52]
     cdef Py_ssize_t row
-    cdef int card, first, second, cards, mine, theirs, misses, under, not_over
+    cdef int card, first, firsts_from, second, cards, mine, theirs, misses, under, not_over
     with nogil:
         for row in range(holes.shape[0]):
             cards = misses = under = not_over = 0
             for card in range(52):
                 left[cards] = card_bit(card)
                 cards += not (holes[row] | boards[row] | upcards[row]) & card_bit(card)
-            left[cards] = upcards[row]
+            # The dealer holds `left[first]` and any card before it. An upcard goes last, and is the only first card.
+            firsts_from = 0
+            if upcards[row]:
+                firsts_from, left[cards] = cards, upcards[row]
+                cards += 1
             mine = strength_of(ranking, holes[row] | boards[row])
-            for first in range(cards if upcards[row] else 0, cards + (upcards[row] != 0)):  # an upcard, or any card
+            for first in range(firsts_from, cards):
                 for second in range(first):
                     theirs = strength_of(ranking, boards[row] | left[first] | left[second])
                     misses += theirs < qualifier

@@ -11,7 +11,7 @@ from ledger cimport Under, write_outcomes
 from ranking cimport Ranking, ranking_in, slot_of, suits_joined
 
 cdef enum:
-    MOST_CARDS = 5
+    PATTERN_CARDS = 5
     MOST_DEALT = 6175 + 2 * SUITS * 1287  # the patterns of five cards, and each flush twice
 
 cdef int32_t[5][5] choose = [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [1, 2, 1, 0, 0], [1, 3, 3, 1, 0], [1, 4, 6, 4, 1]]
@@ -58,7 +58,7 @@ cdef inline int32_t hands_under(const Dealt* dealt, Strength bar) noexcept nogil
     cdef int32_t hands = 0
     cdef int each
     for each in range(dealt.count):
-        hands += dealt.ways[each] & -<int32_t>(dealt.strength[each] < bar)
+        hands += dealt.ways[each] * (dealt.strength[each] < bar)  # with no branch, so that it is vectorised
     return hands
 
 
@@ -72,7 +72,7 @@ def fill_outcomes(
     int32_t[:, :, ::1] outcomes,
 ):
     """By [deal, seat]: no qualify, win and tie, against every dealer hand that holds the upcards and nothing dead."""
-    if cards > MOST_CARDS:
+    if cards > PATTERN_CARDS:
         raise ValueError("too many cards for a pattern showdown")
     cdef const Ranking* ranking = ranking_in(tables)
     cdef uint8_t[::1] room = bytearray(sizeof(Dealt))

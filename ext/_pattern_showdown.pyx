@@ -18,7 +18,7 @@ from ledger cimport Cell, Listing, Under, close_cell, listing_in, open_cell, rec
 from ranking cimport PATTERNS, Ranking, ranking_in, slot_of, suits_joined
 
 cdef enum:
-    MOST_CARDS = 5
+    PATTERN_CARDS = 5
     MOST_SUBSETS = 32
     RECENT_STATES = 4093
 
@@ -28,7 +28,7 @@ ctypedef struct Pattern:
     Holding ranks
     uint32_t key
     int count  # of different ranks
-    int rank[MOST_CARDS]
+    int rank[PATTERN_CARDS]
     uint8_t times[RANKS]
     bint distinct
     bint suited
@@ -90,7 +90,7 @@ cdef class Sweep:
     def __init__(
         self, const uint8_t[::1] tables, int cards, int shown, const Strength[::1] every_strength, Strength qualifier
     ):
-        if cards > MOST_CARDS:
+        if cards > PATTERN_CARDS:
             raise ValueError("too many cards for a pattern showdown")
         self.tables, self.ranking, self.cards, self.strengths = tables, ranking_in(tables), cards, every_strength
         self.shown = shown

@@ -14,7 +14,7 @@ from feltmath.assurance.settlement.trials import Coverage, Trial, Trials
 from feltmath.counting.hands import judged
 from feltmath.rules.amounts import spell
 from feltmath.rules.cards import read_cards
-from feltmath.rules.deal import BOARD, DEALER, PLAYER
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, places_of
 from feltmath.rules.load import GameSource
 from feltmath.wagers.options import Amount
 from feltmath.wagers.pricer import pricer_for
@@ -100,8 +100,11 @@ def _same_amount(paid: object, expected: Fraction) -> bool:
 def _why(trials: Trials, trial: Trial) -> str:
     if trials.umpire.is_by_name:
         return trial.ending.words
-    held = {PLAYER: iter(trial.player), DEALER: iter(trial.dealer), BOARD: iter(trial.board)}
-    piles = {pile: [next(held[pile.holder]) for _ in range(pile.cards)] for pile in trials.game.piles}
+    piles = {
+        pile: [cards[place] for place in places]
+        for holder, cards in {PLAYER: trial.player, DEALER: trial.dealer, BOARD: trial.board}.items()
+        for pile, places in places_of(trials.game.piles, holder).items()
+    }
     hands = " against ".join(
         str(judged(read_cards(card for pile in view.piles for card in piles[pile]), view.ranking, view.ace_low))
         for view in (trials.wager.hand, trials.wager.rival)

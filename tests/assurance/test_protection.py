@@ -8,11 +8,13 @@ import pytest
 from plain import main_game, only, streets_game, variant
 
 import feltmath
-from feltmath.assurance.protection.edges import Edge, Protection
+from feltmath.assurance.protection.edges import Edge, Protection, Subject, is_safe
+from feltmath.assurance.protection.estimates import estimate
 from feltmath.assurance.protection.gains import ShowdownGains, StreetGains
 from feltmath.counting.arrays import hand_of
 from feltmath.reports.protection import conclusions
 from feltmath.wagers.pricer import pricer_for
+from feltmath.workers import Workers
 
 slow = pytest.mark.slow
 
@@ -144,7 +146,7 @@ def test_board_cards_are_tried_against_a_paytable():
         (["top-flush", "--seats", 7], "7 seats need 56 cards, and the deck has 52. It can serve 6"),
         (["caribbean-stud", "--seats", 10], "It can serve 9"),
         (["top-flush", "--seats", 0], "from 1 up"),
-        (["top-flush", "--error", "0.0001"], "the limit is 0.001"),
+        (["top-flush", "--error", "0.0001"], "the smallest that can be asked for is 0.001"),
         (["top-flush", "--wager", "progressive"], "only on a wager with a decision"),
     ],
 )
@@ -155,13 +157,56 @@ def test_refusals(cli, flags, words):
 
 def test_an_estimate_near_zero_is_not_called_safe():
     alone = Edge(player_edge=-0.02, expected_value=Fraction(-1, 50), dealer_cards=0)
-    two, three = (
+    shared = (
         Edge(player_edge=edge, standard_error=0.0003, dealer_cards=0, seats=seats)
-        for seats, edge in [(2, -0.01), (3, -0.0005)]
+        for seats, edge in [(2, -0.01), (3, -0.001), (4, 0.01)]
     )
-    found = Protection(exposed=(alone,), collusion=(alone, two, three), out_of_reach=(), _heading={})
+    subject = Subject("Caribbean Stud", feltmath.load_game("caribbean-stud").main, "1", None, 1)
+    found = Protection(exposed=(alone,), collusion=(alone, *shared), out_of_reach=(), subject=subject)
     assert found.most_safe_seats == 2
-    assert "up to 2 seats are safe. At 3 seats they may have the edge (about -0.05%)" in [*conclusions(found)][-1]
+    _, seats, paytables = conclusions(found)
+    assert "up to 2 seats are safe. At 3 seats it is too close to say (about -0.10%). At 4 seats they have" in seats
+    assert "paytable 1 alone. No other was tried" in paytables
+
+
+class RareGains:
+    """A gain of 100 in one deal of 2,000 makes up a house edge of 4%, and a point more."""
+
+    blind_value, largest_gain, usual_batches = Fraction(-4, 100), 100.0, 4
+    wager = feltmath.load_game("let-it-ride").main
+
+    def sample(self, seats, more_upcards, seed, batch):
+        return 100.0 * (np.random.default_rng([seed, batch]).random(500) < 1 / 2000)
+
+
+def test_a_sample_that_meets_few_gains_is_not_called_safe():
+    case = Edge(player_edge=0, dealer_cards=0, seats=2)
+    edges = [estimate(RareGains(), case, seed, None, Workers(1)) for seed in range(200)]
+    assert not any(map(is_safe, edges))
+    assert max(edge.deals_sampled for edge in edges) == 10 * 4 * 500
+
+
+def test_an_error_that_is_asked_for_is_reached():
+    edge = estimate(RareGains(), Edge(player_edge=0, dealer_cards=0, seats=2), 1, Fraction("0.2"), Workers(1))
+    assert edge.standard_error <= 0.002
+    assert edge.player_edge == pytest.approx(0.01, abs=3 * 0.002)
+
+
+@pytest.mark.parametrize(
+    ("game", "rule"), [("three-card-poker", {"main__dealer_shows": 3}), ("let-it-ride", {"main__seen_early": [1, 2]})]
+)
+def test_shared_hands_are_worth_exactly_nothing_when_no_card_is_hidden(game, rule):
+    found = feltmath.protection(variant(game, **rule), seats=3)
+    assert [edge.expected_value for edge in found.collusion] == [only(variant(game, **rule)).expected_value] * 3
+
+
+def test_the_least_knowledge_may_be_part_of_the_board():
+    pays = {"flush or better": 10, "straight": 6, "three of a kind": 4, "two pair": 3, "6s or better": 1}
+    game = streets_game("poker", 2, 3, [(0, [1], "fold")], pays)
+    found = feltmath.protection(game, seats=1)
+    assert [edge.board_cards for edge in found.exposed] == [(), (3,), (2, 3), (1, 2, 3)]
+    assert [edge.player_edge > 0 for edge in found.exposed] == [False, False, True, True]
+    assert "turns the edge to the player is board cards 2 and 3 from the start" in next(conclusions(found))
 
 
 @slow

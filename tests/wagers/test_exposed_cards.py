@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from plain import main_game, only, streets_game, variant
 
 import feltmath
+from feltmath.reports.prose import rule_sentences
 from feltmath.rules.amounts import rounded
 
 slow = pytest.mark.slow
@@ -130,11 +131,57 @@ def test_a_shared_board_with_a_card_seen_early_against_the_recount():
     ("game", "rule"),
     [("three-card-poker", "dealer_shows=2"), ("three-card-poker", "dealer_shows=3"), ("let-it-ride", "seen_early=2")],
 )
-def test_a_log_of_such_a_game_is_dealt_and_replayed(cli, tmp_path, game, rule):
+def test_a_log_of_such_a_game_fits_it_and_is_too_lucky_for_the_usual_one(cli, tmp_path, game, rule):
     chosen, log = [game, "--wager", "main", "--set", f"wagers.main.{rule}"], tmp_path / "log.csv"
     assert cli("simulate", *chosen, "--rounds", 20_000, "--log", log).status == 0
     replayed = cli("monitor", game, log, *chosen[1:], "--format", "json")
     assert (replayed.status, replayed.json["split"]["choices"]) == (0, 0)
+    as_usual = feltmath.monitor(game, log, wager="main")
+    assert [("they may see cards that the rules hide" in each) for each in as_usual.differences] == [True]
+
+
+def one_of_two_seen_early(place):
+    return streets_game("poker", 3, 2, [(0, [3], "fold")], {"10s or better": 1}, seen_early=place)
+
+
+def test_a_card_seen_early_keeps_its_place_among_those_shown_with_it(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("player cards,board,play,stake,net\nKs 7d 2c,3h Kd,3,1,4\n")
+    sees_the_three, sees_the_king = (feltmath.monitor(one_of_two_seen_early(place), log) for place in (1, 2))
+    assert sees_the_king.as_dict()["split"]["choices"] == 0
+    assert sees_the_three.as_dict()["split"]["choices"] < -2
+
+
+def test_a_log_is_written_with_such_a_card_in_its_place(cli, tmp_path):
+    rules, log = ["--wager", "main", "--set", "wagers.main.seen_early=3"], tmp_path / "log.csv"
+    rules += ["--set", "wagers.main.streets.2.shows=0", "--set", "wagers.main.streets.3.shows=0"]
+    assert cli("simulate", "mississippi-stud", *rules, "--rounds", 2000, "--log", log).status == 0
+    assert cli("monitor", "mississippi-stud", log, *rules, "--format", "json").json["split"]["choices"] == 0
+
+
+def test_a_later_card_seen_early_is_no_part_of_the_flop():
+    game = streets_game("poker", 2, 4, [(0, [1], "fold"), (2, [1], "fold")], {"pair": 1}, seen_early=4)
+    on_the_flop = {"kind": "side", "ranking": "poker", "uses": "hole cards and flop", "paytables": {"1": {"pair": 1}}}
+    flop = feltmath.load_game(game, overrides={"wagers.flop": on_the_flop}).wager("flop")
+    assert [place for pile in flop.hand.piles for place in pile.places] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("dealers", ["2d Kc Qh", "2d"])
+def test_several_upcards_may_have_a_column_of_their_own(tmp_path, dealers):
+    game, log = variant("three-card-poker", main__dealer_shows=2), tmp_path / "log.csv"
+    log.write_text(f"player cards,upcard,dealer cards,play,stake,net\nJs 7d 3c,Qh Kc,{dealers},0,1,-1\n")
+    found = feltmath.monitor(game, log, wager="main")
+    assert (found.holds, found.as_dict()["split"]["choices"]) == (True, 0)
+    log.write_text(log.read_text().replace("Qh Kc,", "Qh,"))
+    with pytest.raises(feltmath.FeltmathError, match=r"line 2.*the dealer shows 2 cards, not 1"):
+        feltmath.monitor(game, log, wager="main")
+
+
+def test_the_rules_in_words_say_which_card_is_seen_early():
+    game = variant("mississippi-stud", main__seen_early=3)
+    sentences = list(rule_sentences(game, game.main))
+    assert "The player sees board card 3 early, before the first decision." in sentences
+    assert sum(sentence.startswith("After seeing") for sentence in sentences) == 2
 
 
 def test_hand_takes_every_card_that_is_shown(cli):
@@ -160,7 +207,7 @@ def test_a_function_sees_the_upcards():
 @pytest.mark.parametrize(
     ("game", "rule", "words"),
     [
-        ("top-flush", "dealer_shows=2", "`protection` estimates it"),
+        ("top-flush", "dealer_shows=2", "`protection` gives its value"),
         ("caribbean-stud", "dealer_shows=6", "dealer_shows"),
         ("ultimate-texas-holdem", "dealer_shows=2", "would take about"),
         ("let-it-ride", "seen_early=3", "seen_early"),

@@ -19,7 +19,7 @@ from feltmath.assurance.settlement.landmarks import card_deals
 from feltmath.assurance.umpire import BettingLimits, Umpire, ways_to_bet
 from feltmath.rules.bets import History
 from feltmath.rules.cards import DECK, SUITS, card_name
-from feltmath.rules.deal import DEALER
+from feltmath.rules.deal import DEALER, as_they_lie
 from feltmath.rules.model import Wager
 from feltmath.wagers.pricer import Pricer
 
@@ -121,8 +121,6 @@ def _with_one_card_changed(deals: CardRows) -> CardRows:
 
 def _payout(table: _Table, deal: CardRows, at_most: Fraction) -> LargestPayout:
     wins, history = table.best_betting(*table.cases(deal[None])[0].tolist())
-    cards: dict[str, list[str]] = {}
-    holders = [pile.holder for pile in table.game.piles for _ in range(pile.cards)]
-    for holder, card in zip(holders, deal.tolist(), strict=True):
-        cards.setdefault(holder, []).append(card_name(card))
+    piles, names = table.game.piles, [card_name(card) for card in deal.tolist()]
+    cards = {pile.holder: as_they_lie(piles, names, pile.holder) for pile in piles}
     return LargestPayout(table.stakes, wins, cards, history, at_most)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,7 @@ from feltmath.assurance.logs.replay import replay
 from feltmath.assurance.logs.seating import MOST_SEATS, seated
 from feltmath.assurance.submitted.columns import read_roles
 from feltmath.assurance.submitted.matching import read_mapping
-from feltmath.assurance.verdict import Verdict, read_confidence
-from feltmath.errors import OptionError
+from feltmath.assurance.verdict import Verdict, check_whole, read_confidence
 from feltmath.rules.amounts import spell
 from feltmath.rules.load import GameSource
 from feltmath.rules.rankings import squashed
@@ -55,6 +53,11 @@ class Monitoring(Verdict):
         ]
         if band and observed is not None and observed not in band:
             found.append(f"the return of {observed:.4%} is outside {band.low:.4%} to {band.high:.4%}")
+        if (split := self.found.split) and split.is_too_lucky:
+            found.append(
+                f"the players' luck, {split.luck:.2%} with a standard error of {split.luck_standard_error:.2%}, is "
+                "beyond chance: they may see cards that the rules hide, or the deal may favour them"
+            )
         return found + [each.words for each in self.found.shuffle if not each.fits]
 
     @property
@@ -128,10 +131,8 @@ def monitor(
     pricer = pricer_for(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
-    if seats is not None and (
-        isinstance(seats, bool) or not isinstance(seats, Integral) or not 1 <= seats <= MOST_SEATS
-    ):
-        raise OptionError(f"seats must be a whole number from 1 to {MOST_SEATS}, not {seats!r}")
+    if seats is not None:
+        check_whole("seats", seats, least=1, most=MOST_SEATS)
     level, mapping = read_confidence(confidence), {squashed(label): own for label, own in (labels or {}).items()}
     log = Log(Path(file), read_roles(columns, ROLES), mapping, decimal)
     batches = pricer.workers.watch(seated(log, seats), lambda: log.stream.share_read, "reading the log")

@@ -14,6 +14,7 @@ from feltmath.assurance import recount
 from feltmath.assurance.plain_clauses import PlainClauses, plain_row
 from feltmath.assurance.settle import Showdown
 from feltmath.rules.bets import Prize
+from feltmath.rules.cards import DECK, card_name
 from feltmath.rules.conditions import LOSE, TIE, WIN
 from feltmath.rules.deal import Pile, View
 from feltmath.rules.model import Jackpot, Wager
@@ -25,6 +26,8 @@ SHOWDOWNS = tuple(Showdown(qualifies, result) for qualifies in (False, True) for
 # As the recount gives them: for separate hands, in this order; and on a shared board, by number.
 SEPARATE_SHOWDOWNS = (Showdown(False, None), Showdown(True, WIN), Showdown(True, TIE), Showdown(True, LOSE))
 RESULT_OF = {1: WIN, 0: TIE, -1: LOSE}
+
+BITS_BY_NUMBER = np.array([recount.hand_bits([card_name(card)]) for card in range(DECK)], np.uint64)
 
 Cards = Mapping[Pile, recount.Hands]  # the same rounds in each
 

@@ -20,6 +20,7 @@ from feltmath.wagers.spread.walk import Estimate
 from feltmath.wagers.tables import ReturnTable
 
 MOST_ROUNDS = 10**9
+NO_NAME = ""  # as --bet gives a bare amount
 
 
 @dataclass(frozen=True)
@@ -114,12 +115,14 @@ def figures_for(
 
 def _stakes(pricer: Pricer, chosen: str, paytable: str, bets: Mapping[str, Amount] | Amount | None) -> Iterator[Stake]:
     """A stake under no name is for every wager that has neither one of its own, nor one fixed by the rules."""
-    given = dict(bets) if isinstance(bets, Mapping) else {"": pricer.options.stake or 1 if bets is None else bets}
+    if bets is None:
+        bets = pricer.options.stake or 1
+    given = dict(bets) if isinstance(bets, Mapping) else {NO_NAME: bets}
     for wager_id in filter(None, given):
         pricer.game.wager(wager_id)
-    for wager in (wager for wager in pricer.game.wagers.values() if wager.id in given or "" in given):
+    for wager in (wager for wager in pricer.game.wagers.values() if wager.id in given or NO_NAME in given):
         allowed = list(wager.jackpot.stakes) if wager.jackpot else []
-        amount = read_option("bet", read_positive, given.get(wager.id, max(allowed, default=given.get("", 1))))
+        amount = read_option("bet", read_positive, given.get(wager.id, max(allowed, default=given.get(NO_NAME, 1))))
         if allowed and amount not in allowed:
             raise OptionError(f"bet: the stake on {wager.id} is {in_a_list(list(map(money, allowed)), 'or')}")
         table = paytable if wager.id == chosen else next(iter(wager.paytables))

@@ -38,6 +38,12 @@ def read_confidence(value: Amount) -> float:
     return float(confidence)
 
 
+def check_whole(name: str, value: int, least: int, most: int | None = None) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < least or (most and value > most):
+        span = f"from {least} to {most}" if most else f"from {least} up"
+        raise OptionError(f"{name} must be a whole number {span}, not {value!r}")
+
+
 def check_seed(seed: int) -> None:
     if not isinstance(seed, Integral) or seed < 0:
         raise OptionError(f"seed must be a whole number from 0 up, not {seed!r}")

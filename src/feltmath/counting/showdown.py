@@ -147,7 +147,8 @@ class FlushShowdown(Showdown):
         if self.shown > 1:
             return self._fill_one_by_one(cells, ledger)
         places, ranks = np.divmod(cells, self.width)
-        upcards, states = (self.shown << ranks).astype(np.uint32), np.empty((room, 4), np.int32)
+        upcards = (1 << ranks if self.shown else np.zeros_like(ranks)).astype(np.uint32)  # each as a set of ranks
+        states = np.empty((room, 4), np.int32)
         _flush_showdown.fill_cells(
             self.evaluator.cards, self.qualifier, self.strengths[places], upcards, ledger, states
         )

@@ -11,7 +11,7 @@ from itertools import groupby
 from feltmath.rules.amounts import in_a_list, money, spell, spell_rate
 from feltmath.rules.bets import LOSES, PUSHES, Bet, ByHand, History, Odds, Prize, Street
 from feltmath.rules.conditions import TIE, WIN, Always, Folded, Versus
-from feltmath.rules.deal import BOARD, DEALER, PLAYER
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, board_cards_in_words, places_seen_early
 from feltmath.rules.model import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.rules.schedules import PAYTABLE, ranges_of
 from feltmath.rules.thresholds import Threshold
@@ -59,6 +59,8 @@ def hand_in_words(hand: Threshold) -> str:
 def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     yield from _stakes(wager)
     yield from _hands(wager)
+    if wager.streets and (early := places_seen_early(wager.piles)):
+        yield f"The player sees {board_cards_in_words(early)} early, before the first decision."
     for number, street in enumerate(wager.streets):
         yield from _street(wager, number, street)
     if len(wager.streets) > 1 and wager.streets[0].ends_the_betting:
@@ -139,7 +141,8 @@ def _hands(wager: Wager) -> Iterator[str]:
 
 
 def _street(wager: Wager, number: int, street: Street) -> Iterator[str]:
-    shown = sum(pile.cards for pile in wager.hand.piles if pile.holder == BOARD and pile.seen_from == number)
+    on_time = (pile for pile in wager.hand.piles if pile.holder == BOARD and not pile.is_seen_early)
+    shown = sum(pile.cards for pile in on_time if pile.seen_from == number)
     is_more = number > 0 and wager.hand.cards_seen(number - 1) > wager.hand.cards_of(PLAYER)
     opening = f"After seeing {_cards(shown, 'more board card' if is_more else 'board card')}, the" if shown else "The"
     sizes = _times(wager, street.sizes)

@@ -1,14 +1,18 @@
 """Where the cards of a round go, and which of them a wager looks at."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import comb
+from typing import TypeVar
 
+from feltmath.rules.amounts import in_a_list
 from feltmath.rules.cards import DECK
 from feltmath.rules.rankings import Ranking
 
 PLAYER, DEALER, BOARD = "player", "dealer", "board"
-MOST_SEATS = 7
+USUAL_SEATS = 7  # at a full table
+
+Card = TypeVar("Card")
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Pile:
     holder: str  # PLAYER, DEALER or BOARD
     cards: int
     seen_from: int | None  # the street, counted from 0, at which the player first sees it; None for after the last
+    places: tuple[int, ...] = ()  # of a part of the board: where its cards lie, counted from 1
+    is_seen_early: bool = False  # before the street that shows it
 
     @property
     def is_an_upcard(self) -> bool:
@@ -88,8 +94,48 @@ def deals_of(piles: Iterable[Pile]) -> int:
     return deals
 
 
-def most_seats(piles: Iterable[Pile]) -> int:
-    """How many players one deck can serve, at a table that has no more than the usual places."""
-    cards = [(pile.holder == PLAYER, pile.cards) for pile in piles]
-    own, shared = (sum(count for is_own, count in cards if is_own == wanted) for wanted in (True, False))
-    return min(MOST_SEATS, (DECK - shared) // own)
+def places_of(piles: Iterable[Pile], holder: str) -> dict[Pile, list[int]]:
+    """Where each pile's cards stand, counted from 0, when all of one holder's cards are written out."""
+    places, written = {}, 0
+    for pile in (pile for pile in piles if pile.holder == holder):
+        places[pile] = [place - 1 for place in pile.places] or list(range(written, written + pile.cards))
+        written += pile.cards
+    return places
+
+
+def as_they_lie(piles: Sequence[Pile], cards: Sequence[Card], holder: str) -> list[Card]:
+    """One holder's cards in the order in which they are written out, from the cards of every pile in turn."""
+    in_turn = iter(cards)
+    by_pile = {pile: [next(in_turn) for _ in range(pile.cards)] for pile in piles}
+    by_place = {
+        place: card
+        for pile, places in places_of(piles, holder).items()
+        for place, card in zip(places, by_pile[pile], strict=True)
+    }
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def places_seen_early(piles: Iterable[Pile]) -> tuple[int, ...]:
+    return tuple(place for pile in piles if pile.is_seen_early for place in pile.places)
+
+
+def board_cards_in_words(places: Sequence[int]) -> str:
+    """The places rise.
+
+    >>> [board_cards_in_words(places) for places in ([2], [1, 3], [1, 2, 3])]
+    ['board card 2', 'board cards 1 and 3', 'board cards 1 to 3']
+    """
+    if len(places) > 2 and places[-1] - places[0] + 1 == len(places):
+        return f"board cards {places[0]} to {places[-1]}"
+    return f"board {'card' if len(places) == 1 else 'cards'} {in_a_list([str(place) for place in places])}"
+
+
+def seats_served(piles: Sequence[Pile]) -> int:
+    """How many players one deck can be dealt to."""
+    own = sum(pile.cards for pile in piles if pile.holder == PLAYER)
+    shared = sum(pile.cards for pile in piles if pile.holder != PLAYER)
+    return (DECK - shared) // own
+
+
+def most_seats(piles: Sequence[Pile]) -> int:
+    return min(USUAL_SEATS, seats_served(piles))

@@ -46,7 +46,8 @@ class Setting:
             tuple(pile for pile in self.piles if pile.holder == holder) for holder in (PLAYER, BOARD, DEALER)
         )
         upcard = tuple(pile for pile in dealers if pile.is_an_upcard and pile.cards == 1)
-        flop = next((board[:end] for end in range(len(board) + 1) if sum(p.cards for p in board[:end]) == FLOP), ())
+        in_the_flop = tuple(pile for pile in board if max(pile.places) <= FLOP)
+        flop = in_the_flop if sum(pile.cards for pile in in_the_flop) == FLOP else ()
         a_dealer = "a game in which the dealer has a hand"
         an_upcard = "a main wager with dealer_shows = 1"
         # Its piles, those of them that not every game deals, and what such a game lacks.

@@ -22,6 +22,9 @@ from feltmath.wagers.solver import Solution, SolvedTree
 
 Costs = NDArray[np.float64]  # for each round, in initial wagers
 
+NOT_REACHED = -1  # the choice of a round that never came to a decision
+NOT_IN_THE_CHART = -2  # an action that the optimal strategy never takes. It must differ from every mark in a chart
+
 
 class Regret(ABC):
     def costs(self, dealt: Dealt, histories: Sequence[History], places: Counts) -> Costs:
@@ -31,8 +34,8 @@ class Regret(ABC):
             street = len(point)
             onward = [each[street] if each[:street] == point and each[street:] else None for each in histories]
             actions = list(dict.fromkeys(filter(None, onward)))
-            choices = np.array([actions.index(action) if action else -1 for action in onward])[places]
-            if len(rounds := np.flatnonzero(choices >= 0)):
+            choices = np.array([actions.index(action) if action else NOT_REACHED for action in onward])[places]
+            if len(rounds := np.flatnonzero(choices != NOT_REACHED)):
                 seen = {pile: cards[rounds] for pile, cards in dealt.items()}
                 costs[rounds] += self._costs_at(point, seen, actions, choices[rounds])
         return costs
@@ -62,7 +65,9 @@ class _TreeRegret(Regret):
     def _costs_at(self, point: History, dealt: Dealt, actions: Sequence[Action], choices: Counts) -> Costs:
         costs, sights = np.zeros(len(choices)), self.optimal.counter.locate(len(point), dealt)
         best = self.optimal.chart(point)
-        in_the_chart = np.array([best.actions.index(each) if each in best.actions else -2 for each in actions])
+        in_the_chart = np.array(
+            [best.actions.index(each) if each in best.actions else NOT_IN_THE_CHART for each in actions]
+        )
         doubtful = np.flatnonzero(best.choices[sights] != in_the_chart[choices])
         for part, places, own_sights in self.optimal.parts_of(len(point), sights[doubtful]) if len(doubtful) else ():
             rounds = doubtful[places]

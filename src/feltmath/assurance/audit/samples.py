@@ -94,6 +94,7 @@ def balance(solution: Solution, table: ReturnTable, dealer: Dealer) -> Finding:
         "deals": comb(DECK, cards) * comb(DECK - cards, cards) * comb(cards, wager.upcards),
         "deals in which the dealer does not qualify": sum(weak.values()),
         "wins when both hands qualify": strong[LOSE],
+        "wins and ties below the qualifier": 0,
         "expected value": sum(dealer.net(round_of(table, each)) * each.deals for each in table.outcomes) / table.total,
     }
     return compare(

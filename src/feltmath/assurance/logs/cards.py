@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.assurance import recount
+from feltmath.assurance.referee import BITS_BY_NUMBER
 from feltmath.documents.numerals import is_blank
 from feltmath.errors import CardError
 from feltmath.rules.cards import DECK, RANKS, SUIT_LETTERS, SUITS, card_name, cards_written
 
 NO_CARD = DECK
-BITS = np.array([*(recount.hand_bits([card_name(card)]) for card in range(DECK)), 0], np.uint64)
+BITS = np.append(BITS_BY_NUMBER, np.uint64(0))  # the last is for NO_CARD
 GAPS = b" ,;|/-[]()'\"\t"
 SUIT_SIGNS = dict(zip("♣♦♥♠", SUIT_LETTERS, strict=True))
 

@@ -52,6 +52,7 @@ class Split:
     caps: float
     mispayment: float
     luck_standard_error: float
+    is_too_lucky: bool  # for players who see only what the rules show
     choices_are_the_least: bool  # where the log does not say on which street each bet was made
 
 

@@ -20,6 +20,8 @@ from feltmath.rules.deal import Pile
 from feltmath.rules.model import Game
 from feltmath.wagers.pricer import Pricer
 
+LUCKS_SHARE = 0.01  # of the false-alarm rate
+
 
 def replay(pricer: Pricer, log: Log, batches: Iterator[Seated], alarm: float) -> Findings:
     game, impossible, most_seats = pricer.game, Impossibles(), 1
@@ -56,7 +58,14 @@ def replay(pricer: Pricer, log: Log, batches: Iterator[Seated], alarm: float) ->
         most_seats = max(most_seats, int(spread.batch.seats.max()))
     best = min((each for each in splitters if each in settlers), key=lambda each: each.unexplained)
     impossible.add(best.impossible.rounds, best.impossible.listed)
-    table, split, band = splitters[best].table, splitters[best].split() if best.book.rounds else None, None
+    # Seen cards help only with a decision. A side bet's luck is all in its hands, which the shuffle's tests cover.
+    alarm_for_luck = LUCKS_SHARE * alarm if best.wager.streets and croupier.is_told else 0.0
+    alarm -= alarm_for_luck
+    table, split, band = (
+        splitters[best].table,
+        splitters[best].split(alarm_for_luck) if best.book.rounds else None,
+        None,
+    )
     if split and can_test_the_meters(pricer, table) and not best.book.mispaid_rounds:
         # No one award from a meter can be checked, but their sum can.
         alarm /= 2

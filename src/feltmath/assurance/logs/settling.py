@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -55,12 +54,14 @@ class Playable:
             gaps = np.sum([~self.spread.is_known[pile][self.rows] << bit for bit, pile in enumerate(piles)], axis=0)
             money = (rounds[role][self.rows].tolist() for role in (STAKE, PAY))
             keys, places = numbered_together(umpire.calls(self.cards), self.places, gaps, *money)
-            unknown = [
-                frozenset(compress(piles, is_unknown[::-1])) for is_unknown in product((0, 1), repeat=len(piles))
-            ]
+            unknown = [_piles_in(bits, piles) for bits in range(2 ** len(piles))]
             cases = [Case(call, self.ways[way], unknown[gap], stake, paid) for call, way, gap, stake, paid in keys]
             self._cases[key] = cases, places
         return self._cases[key]
+
+
+def _piles_in(bits: int, piles: Sequence[Pile]) -> frozenset[Pile]:
+    return frozenset(pile for bit, pile in enumerate(piles) if bits >> bit & 1)
 
 
 class Ruling(NamedTuple):

@@ -19,7 +19,7 @@ from feltmath.counting import census
 from feltmath.counting.arrays import Counts, from_packed
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.rules.cards import DECK, RANKS, SUIT_LETTERS, SUITS
-from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile, View
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile, View, board_cards_in_words
 from feltmath.rules.rankings import CATEGORY_SHIFT
 from feltmath.workers import Workers
 
@@ -225,9 +225,8 @@ class Shuffle:
 
 
 def name_of(pile: Pile, every_pile: Sequence[Pile]) -> str:
-    if len(piles := [each for each in every_pile if each.holder == pile.holder]) == 1:
+    if sum(each.holder == pile.holder for each in every_pile) == 1:
         return HOLDERS[pile.holder]
     if pile.holder == DEALER:
         return "the dealer's hidden cards" if pile.seen_from is None else "the dealer's upcard"
-    first = 1 + sum(each.cards for each in piles[: piles.index(pile)])
-    return f"board card {first}" if pile.cards == 1 else f"board cards {first} to {first + pile.cards - 1}"
+    return board_cards_in_words(pile.places)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from math import fsum, sqrt
+from math import exp, fsum, sqrt
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Splitter:
         for reading in range(readings.max() if self.weighs_choices else 0):
             rounds = np.flatnonzero(readings > reading)
             histories, by_case = numbered(
-                [each.histories[reading:][0] if each.histories[reading:] else () for each in rulings]
+                [each.histories[reading] if reading < len(each.histories) else () for each in rulings]
             )
             dealt = {pile: cards[rounds] for pile, cards in seen.items()}
             own = self._regret.costs(dealt, histories, by_case[places[rounds]])
@@ -68,7 +68,22 @@ class Splitter:
                 self.weighs_choices &= not case.unknown & settler.piles
         return costs
 
-    def split(self) -> Split:
+    def _squares_about(self, mean: float) -> float:
+        """The sum, over deals, of the square of how far their seats together lie from so much each."""
+        sums = self.sums
+        return max(sums["squares"] - 2 * mean * sums["products"] + mean**2 * sums["seats"], 0)
+
+    def _chance_of_such_luck(self, luck: float, edge: float) -> float:
+        """Whatever their strategy, players who see only what the rules show have luck of 0 on average.
+
+        A sum passes z times the root of its terms' squares with a chance of at most exp(-z² / 2), if each term is as
+        likely to be below 0 as above. Rare large wins, which make the terms lopsided, add more to the root than to z.
+        """
+        total, squares = luck * self.settler.book.rounds, self._squares_about(edge)
+        return exp(-(total**2) / squares / 2) if total > 0 and squares else 1.0
+
+    def split(self, alarm: float) -> Split:
+        """`alarm` is the chance below which luck is too good to be true."""
         book, sums, wager = self.settler.book, self.sums, self.settler.wager
         # Where even the best play forfeits some wins, the edge already holds part of what the folds cost.
         weighs_choices = self.weighs_choices and (bool(wager.streets) or self.table.strategy is None)
@@ -76,14 +91,15 @@ class Splitter:
         due = float(book.return_due - 1)
         caps = due - sums["nets"] / book.rounds if wager.caps.any else 0.0
         mean = (sums["nets"] + sums["costs"]) / book.rounds
-        squares = sums["squares"] - 2 * mean * sums["products"] + mean**2 * sums["seats"]  # a deal's seats go together
+        luck = due - caps - edge - choices
         return Split(
             house_edge=_tidied(edge),
             choices=_tidied(choices) if weighs_choices else None,
-            luck=_tidied(due - caps - edge - choices),
+            luck=_tidied(luck),
             caps=_tidied(caps),
             mispayment=_tidied(float(book.observed_return - book.return_due)),
-            luck_standard_error=tidied(sqrt(max(squares, 0)) / book.rounds),
+            luck_standard_error=tidied(sqrt(self._squares_about(mean)) / book.rounds),
+            is_too_lucky=self._chance_of_such_luck(luck, edge) < alarm,
             choices_are_the_least=self.are_the_least,
         )
 

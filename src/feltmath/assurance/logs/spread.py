@@ -1,9 +1,9 @@
 """Lays a batch's cards out as they lay on the table, and finds the deals that no deck could give."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from feltmath.assurance.recount.deck import sizes_of
 from feltmath.counting.arrays import Counts
 from feltmath.errors import FileError
 from feltmath.rules.cards import DECK, RANKS, SUITS, card_name
-from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile, places_of
 
 COLUMNS = {PLAYER: PLAYER_CARDS, DEALER: DEALER_CARDS, BOARD: BOARD_CARDS}
 WORDS = {PLAYER: "the player's cards", DEALER: "the dealer's cards", BOARD: "the board"}
@@ -39,11 +39,9 @@ class Spread:
         self.is_known: dict[Pile, Flags] = {}
         self.hands: dict[Pile, recount.Hands] = {}  # empty, where a pile is not known
         for holder, written in self.written.items():
-            for pile, places in self._places(holder):
-                self.hands[pile], self.is_known[pile] = (
-                    hands_of(written[:, places]),
-                    written[:, places.start] != NO_CARD,
-                )
+            for pile, places in places_of(piles, holder).items():
+                self.hands[pile] = hands_of(written[:, places])
+                self.is_known[pile] = written[:, places[0]] != NO_CARD
         self._find_cards_dealt_twice()
 
     @cached_property
@@ -71,17 +69,11 @@ class Spread:
             return False
         cards = self.written[holder][self.starts]
         cards = cards[(cards != NO_CARD).all(axis=1)]
-        piles = [places for _, places in self._places(holder)]
+        piles = list(places_of(self.piles, holder).values())
         ranks, suits = np.divmod(cards, len(SUITS))
         of_its_rank, of_its_suit = ((each[:, :, None] == each[:, None, :]).sum(axis=2) - 1 for each in (ranks, suits))
         sets_first = of_its_rank % len(SUITS) * len(RANKS) + ranks
         return any(_keep_one_order(keys, piles) for keys in (cards, ranks, suits, sets_first, of_its_suit))
-
-    def _places(self, holder: str) -> Iterator[tuple[Pile, slice]]:
-        """In a cell, the piles stand in the order in which they are shown."""
-        own = [pile for pile in self.piles if pile.holder == holder]
-        for pile, end in zip(own, accumulate(pile.cards for pile in own), strict=True):
-            yield pile, slice(end - pile.cards, end)
 
     def _error(self, role: str, row: int, reason: str) -> FileError:
         return self.log.error(self.rounds.line(row), f"under {self.log.layout.title(role)!r}: {reason}")
@@ -92,32 +84,37 @@ class Spread:
         return read_column(self.rounds[role], most, partial(self._error, role))
 
     def _cards_of(self, holder: str) -> Written:
-        ends = [0, *(places.stop for _, places in self._places(holder))]
+        ends = _lengths_that_split_no_pile(list(places_of(self.piles, holder).values()))
         written = self._column(COLUMNS[holder], ends[-1])
         if holder == DEALER and UPCARD in self.rounds:
-            written = self._with_the_upcard_first(
-                written, self._column(UPCARD, sum(pile.is_an_upcard and pile.cards == 1 for pile in self.piles))
-            )
+            written = self._with_the_upcards_first(written)
         lengths = lengths_of(written)
         for row in np.flatnonzero(~np.isin(lengths, ends[-1:] if holder == PLAYER else ends))[:1].tolist():
             raise self._error(COLUMNS[holder], row, f"{lengths[row]} cards, but this game deals {ends[-1]} there")
         return written if holder == PLAYER or len(self.starts) == len(written) else self._shared(written, holder)
 
-    def _with_the_upcard_first(self, written: Written, upcards: Written) -> Written:
-        """The dealer's cards may include it, or leave it out."""
-        if not upcards.size:
-            return written
-        is_the_upcard = (written == upcards) & ((written == upcards).cumsum(axis=1) == 1)
-        both = np.hstack([upcards, np.where(is_the_upcard, NO_CARD, written)])
+    def _with_the_upcards_first(self, written: Written) -> Written:
+        """The dealer's cards may include them, or leave them out."""
+        upcards = self._column(UPCARD, sum(pile.cards for pile in self.piles if pile.is_an_upcard))
+        shown, lengths, others = upcards.shape[1], lengths_of(upcards), written
+        for row in np.flatnonzero(~np.isin(lengths, (0, shown)))[:1].tolist():
+            raise self._error(UPCARD, row, f"the dealer shows {shown} cards, not {lengths[row]}")
+        for upcard in upcards.T:
+            is_it = others == upcard[:, None]
+            others = np.where(
+                is_it & (is_it.cumsum(axis=1) == 1), NO_CARD, others
+            )  # a second copy is a fault, and stays
+        both = np.hstack([upcards, others])
         for row in np.flatnonzero(lengths_of(both) > written.shape[1]).tolist():
             self._cannot_be(row, f"the upcard {in_words(upcards[row])} is not among the dealer's cards")
-        return np.take_along_axis(both, np.argsort(both == NO_CARD, axis=1, kind="stable"), axis=1)[:, :-1]
+        gaps_last = np.argsort(both == NO_CARD, axis=1, kind="stable")
+        return np.take_along_axis(both, gaps_last[:, : written.shape[1]], axis=1)
 
     def _shared(self, written: Written, holder: str) -> Written:
         deals, rows = self.batch.deals, np.arange(len(written))
         fullest = np.lexsort((rows, -lengths_of(written), deals))[self.starts][deals]
-        for _, places in self._places(holder):
-            own, shared = hands_of(written[:, places]), hands_of(written[fullest, places])
+        for places in places_of(self.piles, holder).values():
+            own, shared = hands_of(written[:, places]), hands_of(written[fullest][:, places])
             for row in np.flatnonzero((own != 0) & (own != shared)).tolist():
                 other = self.log.place(self.rounds.line(fullest[row]))
                 self._cannot_be(row, f"it differs in {WORDS[holder]} from {other}, which is the same deal")
@@ -139,11 +136,17 @@ class Spread:
         self.impossible.setdefault(int(self.batch.deals[row]), Impossible(self.rounds.line(row), reason))
 
 
-def _keep_one_order(keys: NDArray[np.integer], piles: Sequence[slice]) -> bool:
+def _lengths_that_split_no_pile(piles: Sequence[list[int]]) -> list[int]:
+    """A cell may stop short after a fold, but not among cards that are shown together."""
+    lengths = range(sum(map(len, piles)) + 1)
+    return [length for length in lengths if not any(places[0] < length <= places[-1] for places in piles)]
+
+
+def _keep_one_order(keys: NDArray[np.integer], piles: Sequence[list[int]]) -> bool:
     """Whether, of any two keys in neighbouring piles, it is almost always the same one that comes first."""
     before = np.zeros((DECK, DECK), np.int64)
     for earlier, later in pairwise(piles):
-        np.add.at(before, (keys[:, earlier, None], keys[:, None, later]), 1)
+        np.add.at(before, (keys[:, earlier][:, :, None], keys[:, later][:, None, :]), 1)
     np.fill_diagonal(before, 0)
     against_the_order = np.minimum(before, before.T).sum() / 2
     repeats = before.sum() - np.count_nonzero(before + before.T) / 2  # only a pair that comes again can disagree

@@ -16,7 +16,7 @@ from feltmath.assurance.umpire import Umpire
 from feltmath.rules.amounts import rounded
 from feltmath.rules.bets import History
 from feltmath.rules.cards import RANKS, SUIT_LETTERS
-from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, Pile, as_they_lie
 from feltmath.rules.model import Game
 from feltmath.wagers.pricer import Pricer
 
@@ -42,12 +42,13 @@ def bet_cells(game: Game, history: History) -> list[str]:
 
 
 def card_cells(cards: Cards, piles: Sequence[Pile]) -> list[str]:
-    """For each round, the cards of these piles in turn."""
+    """For each round, the cards of these piles, which have one holder."""
     names = []
     for pile in piles:
         bits = np.unpackbits(cards[pile].astype("<u8").view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
         names.append(NAMES_BY_BIT[np.nonzero(bits)[1].reshape(-1, pile.cards)[:, ::-1]])
-    letters = np.ascontiguousarray(np.hstack(names)).view(np.uint8)
+    order = as_they_lie(piles, range(sum(pile.cards for pile in piles)), piles[0].holder)
+    letters = np.ascontiguousarray(np.hstack(names)[:, order]).view(np.uint8)
     letters[:, -1] = ord("\n")
     return letters.tobytes().decode().splitlines()
 

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
+from feltmath.rules.model import Wager
 from feltmath.wagers.record import Record
 
-STANDARD_ERRORS_TO_BE_SURE = 3
+# Gains are lopsided, so a low sample has a low error too. Three would be passed up to ten times too often.
+STANDARD_ERRORS_TO_BE_SURE = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +32,24 @@ def favours_the_player(edge: Edge) -> bool:
     return edge.player_edge - STANDARD_ERRORS_TO_BE_SURE * edge.standard_error > 0
 
 
+def is_in_doubt(edge: Edge) -> bool:
+    return not is_safe(edge) and not favours_the_player(edge)
+
+
+class Subject(NamedTuple):
+    game: str
+    wager: Wager
+    paytable: str
+    stake: str | None
+    seed: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Protection:
     exposed: tuple[Edge, ...]  # the game as its rules deal it, and then with more and more cards seen
     collusion: tuple[Edge, ...]  # from one seat up
     out_of_reach: tuple[str, ...]
-    _heading: Record = field(repr=False)
+    subject: Subject = field(repr=False)
 
     @property
     def most_safe_seats(self) -> int:
@@ -48,7 +63,12 @@ class Protection:
             for edge in self.exposed
         ]
         return {
-            **self._heading,
+            "game": self.subject.game,
+            "wager": self.subject.wager.id,
+            "paytable": self.subject.paytable,
+            "unit": self.subject.wager.unit,
+            "stake": self.subject.stake,
+            "seed": self.subject.seed,
             "exposed": exposed,
             "collusion": [{"seats": edge.seats, **_figures(edge)} for edge in self.collusion],
             "most_safe_seats": self.most_safe_seats,

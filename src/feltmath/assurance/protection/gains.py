@@ -8,8 +8,8 @@ exactly, so only the difference needs sampling. It is mostly 0, which makes the 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from math import comb
-from operator import mul
 from typing import ClassVar
 
 import numpy as np
@@ -24,16 +24,17 @@ from feltmath.rules.bets import History
 from feltmath.rules.cards import DECK
 from feltmath.rules.deal import BOARD, PLAYER
 from feltmath.wagers.optimal import TreeInduction
+from feltmath.wagers.pricer import AnySolution
 from feltmath.wagers.solver import Solution
 from feltmath.wagers.spread.walk import Floats
 from feltmath.wagers.terms import Outline, Terms
 from feltmath.workers import Workers
 
-SHOWDOWNS_IN_A_BATCH, SIGHTS_IN_A_BATCH = 50_000, 200_000
+SEATS_IN_A_BATCH, SIGHTS_IN_A_BATCH = 50_000, 200_000
 
 
 class Gains(ABC):
-    usual_batches: ClassVar[int]  # the most for one estimate, unless a standard error is asked for
+    usual_batches: ClassVar[int]  # where an estimate stops, however large its error, unless its sign is in doubt
 
     def __init__(self, solution: Solution) -> None:
         self.solution, self.wager = solution, solution.wager
@@ -44,6 +45,8 @@ class Gains(ABC):
             for part, blind in self._blind.items()
         ]
         self.blind_value = sum(totals, Fraction()) / sum(sum(part.tree.deals) for part in solution.parts)
+        nets = [net / part.terms.scale for part in solution.parts for net in chain(*part.terms.whole_nets.values())]
+        self.largest_gain = max(nets) - min(nets)
 
     @abstractmethod
     def deals_in_a_batch(self, seats: int) -> int:
@@ -71,13 +74,14 @@ class ShowdownGains(Gains):
         """A player who sees all the dealer's cards knows how each deal ends, and takes the action that pays most."""
         total, deals = Fraction(), 0
         for part in self.solution.parts:
-            best_nets = map(max, *part.terms.whole_nets.values())
-            total += Fraction(sum(map(mul, best_nets, part.tree.deals)), part.terms.scale)
-            deals += sum(part.tree.deals)
+            for ending, ways in enumerate(part.tree.deals):
+                best_net = max(nets[ending] for nets in part.terms.whole_nets.values())
+                total += Fraction(best_net * ways, part.terms.scale)
+                deals += ways
         return total / deals
 
     def deals_in_a_batch(self, seats: int) -> int:
-        return SHOWDOWNS_IN_A_BATCH // seats
+        return SEATS_IN_A_BATCH // seats
 
     def by_seat(self, hands: Hands, others: Sequence[Hands]) -> Floats:
         counter, (shown, slipped) = self.solution.counter, others
@@ -98,7 +102,7 @@ class StreetGains(Gains):
         view = self.wager.hand
         live = DECK - (seats - 1) * view.cards_of(PLAYER) - view.cards_seen(0)
         sights = seats * comb(live, most_listed(view, len(self.wager.streets)) - view.cards_seen(0))
-        return min(SIGHTS_IN_A_BATCH // sights, SHOWDOWNS_IN_A_BATCH // seats)
+        return min(SIGHTS_IN_A_BATCH // sights, SEATS_IN_A_BATCH // seats)
 
     def by_seat(self, hands: Hands, others: Sequence[Hands]) -> Floats:
         counter, (part,), board = self.solution.counter, self.solution.parts, others[0]
@@ -112,6 +116,15 @@ class StreetGains(Gains):
         ]
         terms = Terms(Outline(self.wager, tree), part.terms.payer)
         return _gains(TreeInduction(tree, terms), self._blind[part], sights)
+
+
+def gains_for(solution: AnySolution) -> Gains | None:
+    """None for a counter that cannot take cards out of the deck."""
+    if isinstance(solution, Solution) and isinstance(solution.counter, ShowdownCounter):
+        return ShowdownGains(solution)
+    if isinstance(solution, Solution) and isinstance(solution.counter, StreetCounter):
+        return StreetGains(solution)
+    return None
 
 
 def _gains(informed: TreeInduction, blind: TreeInduction, sights: Sequence[Counts]) -> Floats:

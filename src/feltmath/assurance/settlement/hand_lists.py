@@ -9,15 +9,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from feltmath.assurance import recount
-from feltmath.assurance.referee import Cards
-from feltmath.rules.cards import DECK, RANKS, SUITS, card_name
+from feltmath.assurance.referee import BITS_BY_NUMBER, Cards
+from feltmath.rules.cards import DECK, RANKS, SUITS
 from feltmath.rules.deal import Pile
 
 CardRows = NDArray[np.intp]  # card numbers, by [hand, place]
 
 SUIT_ORDERS = np.array(list(permutations(range(len(SUITS)))))
-BITS = np.array([recount.hand_bits([card_name(card)]) for card in range(DECK)], np.uint64)
 FLUSH = 5
 MOST_CARDS_FOR_PATTERNS = 7
 
@@ -31,7 +29,7 @@ def bits_by_pile(deals: CardRows, piles: Sequence[Pile]) -> Cards:
     """For the referee, from deals that have these piles one after another."""
     ends = accumulate(pile.cards for pile in piles)
     return {
-        pile: np.bitwise_or.reduce(BITS[deals[:, end - pile.cards : end]], axis=1)
+        pile: np.bitwise_or.reduce(BITS_BY_NUMBER[deals[:, end - pile.cards : end]], axis=1)
         for pile, end in zip(piles, ends, strict=True)
     }
 

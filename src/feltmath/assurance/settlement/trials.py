@@ -18,7 +18,7 @@ from feltmath.assurance.verdict import check_seed
 from feltmath.errors import OptionError
 from feltmath.rules.bets import History, has_folded
 from feltmath.rules.cards import DECK, card_name
-from feltmath.rules.deal import BOARD, DEALER, PLAYER
+from feltmath.rules.deal import BOARD, DEALER, PLAYER, as_they_lie
 from feltmath.wagers.pricer import Pricer
 from feltmath.wagers.record import Record
 
@@ -81,7 +81,6 @@ class Trials:
         self._dealer = Dealer(self.wager, self.paytable, pricer.options.stake, pricer.options.meters)
         with checking(self.wager):
             self.umpire, self._limits = Umpire(self.wager, self.paytable), BettingLimits(self.game.main)
-        self._owners = [pile for pile in self.game.piles for _ in range(pile.cards)]  # of each card of a deal
         self._endings = cache(self._endings_of)
 
     def __iter__(self) -> Iterator[Trial]:
@@ -103,10 +102,8 @@ class Trials:
 
     def _trials(self, deals: CardRows, every_way: bool) -> Iterator[Trial]:
         bits = bits_by_pile(deals, self.game.piles)
-        hands = (
-            map(tuple, NAMES[deals[:, [owner.holder == holder for owner in self._owners]]].tolist())
-            for holder in (PLAYER, DEALER, BOARD)
-        )
+        columns = (as_they_lie(self.game.piles, range(deals.shape[1]), holder) for holder in (PLAYER, DEALER, BOARD))
+        hands = (map(tuple, NAMES[deals[:, own]].tolist()) for own in columns)
         shows_a_card = any(pile.is_an_upcard for pile in self.game.piles)
         rounds = zip(*hands, self.umpire.calls(bits).tolist(), self._limits.places(bits).tolist(), strict=True)
         for number, (player, dealer, board, call, limits) in enumerate(rounds):

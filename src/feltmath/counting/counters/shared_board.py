@@ -22,10 +22,12 @@ from feltmath.rules.schedules import Rows
 from feltmath.workers import Workers
 
 SUIT_CLASSES = 20  # about how many boards one stands for
+SUIT_CLASSES_OF_A_SMALL_BOARD = 16
 SHOWDOWNS_A_SECOND = 4e7
 DEALS_A_SECOND = 3e8  # if each had to be dealt out
 MOST_SIGHTS_HELD = 100_000_000
-POKER_SECONDS, TIMES_WITH_AN_UPCARD = 1.0, 30
+POKER_SECONDS, TIMES_WITH_AN_UPCARD = 1.0, 25
+MOST_UPCARDS = {"poker": 1, "flush": 0}
 
 
 def _seconds_for(hand: View, tables: RowsByRole) -> float | Unable:
@@ -60,19 +62,18 @@ class SharedBoardCounter(Counter):
         if isinstance(seconds, Unable):
             return seconds
         shown = question.upcards
-        if shown > (1 if hand.ranking.name == "poker" else 0):
+        if shown > MOST_UPCARDS[hand.ranking.name]:
             estimate = in_words(seconds * comb(DECK - hand.cards, shown) * SUIT_CLASSES)
             cards = "a card" if shown == 1 else f"{shown} cards"
             return Unable(
                 f"this shared board where the dealer shows {cards}, which would take about {estimate}", "dealer_shows"
             )
         for board in (hand.cards_seen(street) - hole for street in range(question.streets)):
-            sights = (
-                comb(DECK, board) * comb(DECK, shown) * comb(DECK, hole) // 16
-            )  # small boards have fewer to a class
+            sights = comb(DECK, board) * comb(DECK, shown) * comb(DECK, hole) // SUIT_CLASSES_OF_A_SMALL_BOARD
             if board + hole < hand.cards and sights > MOST_SIGHTS_HELD:
                 reason = f"a decision with {board} of these board cards out, which would hold about {sights:,}"
-                return Unable(f"{reason} situations in memory; the limit is {MOST_SIGHTS_HELD:,}", "streets")
+                limit = f"situations in memory; the limit is {MOST_SIGHTS_HELD:,}"
+                return Unable(f"{reason} {limit}", "dealer_shows" if shown else "streets")
         return seconds * TIMES_WITH_AN_UPCARD if shown else seconds
 
     def __init__(self, question: Question, workers: Workers) -> None:

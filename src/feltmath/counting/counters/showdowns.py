@@ -109,7 +109,7 @@ class FlushShowdownCounter(ShowdownCounter):
         if situations > MOST_SITUATIONS:
             estimate = f"that is about {situations:,} situations, and {in_words(situations / SITUATIONS_A_SECOND)}"
             return Unable(
-                f"this flush showdown with {shown} upcards: {estimate}. `protection` estimates it", "dealer_shows"
+                f"this flush showdown with {shown} upcards: {estimate}. `protection` gives its value", "dealer_shows"
             )
         return situations / SITUATIONS_A_SECOND
 

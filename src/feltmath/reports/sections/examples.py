@@ -20,7 +20,7 @@ from feltmath.rules.amounts import money, read_number
 from feltmath.rules.bets import LOSES, PUSHES, Bet, History, Odds
 from feltmath.rules.cards import card_name
 from feltmath.rules.conditions import LOSE, TIE, WIN
-from feltmath.rules.deal import PLAYER, Pile, View
+from feltmath.rules.deal import PLAYER, Pile, View, as_they_lie
 from feltmath.rules.model import Wager
 from feltmath.rules.schedules import PAYTABLE
 from feltmath.wagers.pricer import Pricer
@@ -84,13 +84,10 @@ def _most_telling(pricer: Pricer, dealer: Dealer, batch: Batch) -> Example:
 
 
 def _names(cards: Cards, piles: set[Pile]) -> Mapping[str, list[str]]:
-    names: dict[str, list[str]] = {}
-    for pile in (pile for pile in cards if pile in piles or pile.holder == PLAYER):
-        held = sorted(cards_in(int(from_packed(cards[pile])[0])), reverse=True)
-        names.setdefault(pile.holder, []).extend(
-            card_name(card).replace("T", "10").translate(SUIT_SIGNS) for card in held
-        )
-    return names
+    shown = [pile for pile in cards if pile in piles or pile.holder == PLAYER]
+    held = [card for pile in shown for card in sorted(cards_in(int(from_packed(cards[pile])[0])), reverse=True)]
+    names = [card_name(card).replace("T", "10").translate(SUIT_SIGNS) for card in held]
+    return {pile.holder: as_they_lie(shown, names, pile.holder) for pile in shown}
 
 
 def _category(view: View, cards: Cards) -> str:

@@ -10,6 +10,7 @@ from feltmath.reports.sections.readings import Otherwise
 from feltmath.reports.sections.rules import on_the_basis
 from feltmath.reports.summary import SHEET, summary
 from feltmath.rules.amounts import in_a_list
+from feltmath.rules.deal import board_cards_in_words, places_seen_early
 from feltmath.rules.model import ASSUMPTION, READING, RULE
 
 WORTH_A_MENTION = Fraction(1, 200)  # of the return
@@ -26,9 +27,11 @@ def _beyond_the_rules(results: Results, others: Sequence[Otherwise]) -> Iterator
     for wager, own in by_wager(results):
         if wager.streets:
             hidden = "the dealer's hidden cards, " if wager.rival else ""
+            early = places_seen_early(wager.piles)
+            seen = f" to see {board_cards_in_words(early)} early," if early else ""
             yield (
-                f"{wager.name}: the player is assumed to keep to the {own[0].strategy} strategy, and not to see "
-                f"{hidden}cards still to come or other players' cards."
+                f"{wager.name}: the player is assumed to keep to the {own[0].strategy} strategy,{seen} and not to see "
+                f"{hidden}{'any other ' if early else ''}cards still to come or other players' cards."
             )
         if wager.jackpot and wager.jackpot.assumed:
             yield f"{wager.name}: it is assumed that {in_a_list(wager.jackpot.assumptions)}."

@@ -36,13 +36,17 @@ def board_piles(section: Section, streets: list[Section], board: int) -> list[Pi
             raise street.error(f"makes {sum(sizes.values())} board cards, but board = {board}", "shows")
     sizes[None] = board - sum(sizes.values())
     early, dealt = section.optional("seen_early", lambda value: _read_places(value, board), list) or (), 0
-    parts: list[tuple[int | None, int]] = []
+    piles: list[Pile] = []
     for seen_from, cards in sizes.items():
-        # Cards shown together have no order, so those of them that are seen early are taken to come first.
-        exposed = 0 if seen_from == 0 else sum(dealt < place <= dealt + cards for place in early)
-        parts += [part for part in [(0, exposed), (seen_from, cards - exposed)] if part[1]]
+        together = range(dealt + 1, dealt + cards + 1)
+        exposed = tuple(place for place in together if place in early and seen_from != 0)
+        on_time = tuple(place for place in together if place not in exposed)
+        if exposed:
+            piles.append(Pile(f"board {len(piles) + 1}", BOARD, len(exposed), 0, exposed, is_seen_early=True))
+        if on_time:
+            piles.append(Pile(f"board {len(piles) + 1}", BOARD, len(on_time), seen_from, on_time))
         dealt += cards
-    return [Pile(f"board {part}", BOARD, cards, seen_from) for part, (seen_from, cards) in enumerate(parts, 1)]
+    return piles
 
 
 def _read_places(value: object, board: int) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ from feltmath.rules.amounts import (
 )
 from feltmath.rules.bets import Prize
 from feltmath.rules.cards import SUITS
-from feltmath.rules.deal import MOST_SEATS, most_seats
+from feltmath.rules.deal import USUAL_SEATS, most_seats
 from feltmath.rules.kinds import common
 from feltmath.rules.kinds.side import SHARED_KEYS, read_side_basics
 from feltmath.rules.layouts import ByPaytable
@@ -110,7 +110,7 @@ def _read_jackpot(section: Section, setting: Setting, basics: common.Basics) -> 
         round_up_to=section.take("round_up_to", read_number, 0),
         fixed_prizes_from=section.take("fixed_prizes_from", one_of([HOUSE, *meters], "meter"), HOUSE),
         replacement_resets=section.take("replacement_resets", read_switch, True),
-        seats=section.take("seats", whole_number(1, MOST_SEATS), 1),
+        seats=section.take("seats", whole_number(1, USUAL_SEATS), 1),
         assumed=tuple(assumed),
         most_seats=most_seats(setting.piles),
         stakes=_read_stakes(section, stake),

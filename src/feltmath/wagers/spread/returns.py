@@ -22,6 +22,8 @@ RUNS_IN_A_TAIL = 50
 RARELY_SEEN = 0.05  # awards in a run
 RUNS_FOR_RUIN, FEWEST_RUNS_FOR_RUIN, AWARDS_FOR_RUIN = 10_000, 1000, 2_000_000
 LEAPS, CAREFUL_LEAPS = 30, 400  # about how many a long run takes; and how many are sure to miss no ruin
+LATE_LEAP = 20  # after the careful ones, a leap is at least one in so many of the rounds played
+DUST = 1e-9  # of a stake: less than this is the rounding of floats, and no money
 DIGITS = 10  # beyond these, libraries and machines differ
 
 
@@ -131,7 +133,7 @@ class Simulated(Spread):
         return np.asarray(np.searchsorted(self.nets, nets, "right") / RUNS)
 
     def chance_ahead(self) -> Estimate:
-        return _share(int((self.nets > 1e-9).sum()), RUNS)
+        return _share(int((self.nets > DUST).sum()), RUNS)
 
     def risk_of_ruin(self, bankroll: Fraction) -> Estimate:
         """A round loses one stake at most. So a run can leap as many rounds as it has stakes left."""
@@ -144,13 +146,13 @@ class Simulated(Spread):
         if first_leap := self._rounds_beyond_recovery():
             money += runs.play(np.arange(count), played + first_leap)
             played += first_leap
-        while len(going := np.flatnonzero((money > 1e-9) & (money <= self.rounds - played + 1e-9))):
-            rounds, leap = np.ceil(money[going] - 1e-9).astype(np.int64), leap + 1
+        while len(going := np.flatnonzero((money > DUST) & (money <= self.rounds - played + DUST))):
+            rounds, leap = np.ceil(money[going] - DUST).astype(np.int64), leap + 1
             if leap > CAREFUL_LEAPS:  # with almost no edge, a run could last for millions of leaps
-                rounds = np.clip(played[going] // 20, rounds, self.rounds - played[going])
+                rounds = np.clip(played[going] // LATE_LEAP, rounds, self.rounds - played[going])
             money[going] += runs.play(going, rounds)
             played[going] += rounds
-        return _share(int((money <= 1e-9).sum()), count)
+        return _share(int((money <= DUST).sum()), count)
 
     def _rounds_beyond_recovery(self) -> int:
         """A player who is ruined within so many is all but sure to be down still at the end. They need no watching."""
@@ -170,7 +172,7 @@ def _share(runs: int, count: int) -> Estimate:
 
 def _from_the_top(rising: Floats, tail: float) -> Estimate:
     """What is passed with this chance. Beyond the runs, the tail is taken to fall off as its last runs do."""
-    beyond = max(int(tail * len(rising) + 1e-9), RUNS_IN_A_TAIL)
+    beyond = max(int(tail * len(rising) + DUST), RUNS_IN_A_TAIL)
     place, step = len(rising) - 1 - beyond, ceil(sqrt(beyond))
     further = max(0.0, log(RUNS_IN_A_TAIL / len(rising) / tail)) * float(rising[place + 1 :].mean() - rising[place])
     error = float(rising[place + step] - rising[place - step]) / 2 + further / sqrt(RUNS_IN_A_TAIL)
