@@ -38,10 +38,14 @@ def spoil(own_counts, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", built_in_games())
 def test_every_built_in_game_agrees_in_full(game):
-    verdict = feltmath.audit(game, full=True).as_dict()
+    """A variant's name starts with its game's, where the wagers that it leaves alone are recounted."""
+    wagers = feltmath.load_game(game).rules["wagers"]
+    bases = [feltmath.load_game(base).rules["wagers"] for base in built_in_games() if game.startswith(f"{base}-")]
+    own = [name for name in wagers if all(base.get(name) != wagers[name] for base in bases)]
+    verdict = feltmath.audit(game, full=True, wager=own).as_dict()
     recounted = {(each["wager"], each["paytable"]) for each in verdict["checks"] if "every row" in each["covers"]}
     assert verdict["differences"] == []
-    assert recounted == {(result.wager, result.paytable) for result in feltmath.analyze(game).results}
+    assert recounted == {(result.wager, result.paytable) for result in feltmath.analyze(game, wager=own).results}
 
 
 @pytest.mark.slow

@@ -65,6 +65,7 @@ def test_every_form_of_a_log_gives_the_same_verdict(saved, header, line):
         ("three-card-poker", "pair-plus", 10**6),
     ],
 )
+@pytest.mark.slow
 def test_fair_logs_raise_false_alarms_at_no_more_than_the_stated_rate(saved, game, wager, rounds):
     loaded, result = feltmath.load_game(game), only(game, wager)
     logs = (saved(as_counts(observed(result, rounds, seed)), "log.csv") for seed in range(150))
@@ -114,15 +115,17 @@ def test_one_mispaid_round_does_not_fit(saved, wager):
         ("outcome,count\n", "no rounds"),
         ("outcome,count\n,10\nlose,30", "line 2"),
         ("outcome\n" + "x" * 70_000, "limit"),
-        pytest.param("outcome\n" + "".join(f"pair {n}\n" for n in range(20_000)), "limit", marks=pytest.mark.slow),
+        ("outcome\n" + "".join(f"pair {n}\n" for n in range(200)), "limit of 100 different outcomes"),
     ],
     ids=lambda text: text[:24],
 )
-def test_a_bad_log_is_refused_with_its_place(cli, saved, log, words):
+def test_a_bad_log_is_refused_with_its_place(cli, saved, monkeypatch, log, words):
+    monkeypatch.setattr("feltmath.assurance.logs.reader.MOST_LABELS", 100)
     run = cli("monitor", "three-card-poker", saved(log, "log.csv"))
     assert (run.status, words in run.err) == (2, True), run.err
 
 
+@pytest.mark.slow
 def test_a_longer_log_needs_no_more_memory(saved):
     peaks = []
     for rounds in (100, 40_000, 200_000):

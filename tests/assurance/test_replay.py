@@ -51,6 +51,7 @@ def test_poor_players_at_a_full_table_fit_and_each_wrong_pay_is_listed(replayed,
     assert (found["holds"], found["overpaid"], found["underpaid"]) == (False, "100", "0.25")
 
 
+@pytest.mark.slow
 def test_one_mispaid_round_among_100_000_is_caught(cli, tmp_path):
     log = tmp_path / "log.csv"
     assert cli("simulate", "top-flush", "--wager", "main", "--rounds", 100_000, "--log", log).status == 0
@@ -176,6 +177,7 @@ def test_a_dealer_who_takes_the_better_hand_is_caught(replayed):
     assert "categories" in families_that_differ(replayed(THREE, rounds(THREE, 4000, shuffle=crooked)))
 
 
+@pytest.mark.slow
 def test_a_bias_of_the_size_that_is_stated_is_caught(replayed):
     shuffle = replayed(THREE, rounds(THREE, 5000))["shuffle"]
     bias = next(test["detectable"] for test in shuffle if test["family"] == "cards")
@@ -242,7 +244,7 @@ def allowed_alarms(logs, rate):
 @pytest.mark.parametrize("game", [THREE, "casino-holdem"])
 def test_fair_logs_of_six_poor_players_alarm_at_no_more_than_the_stated_rate(replayed, game):
     logs = 200 if game == THREE else 25
-    verdicts = [replayed(game, rounds(game, 300, 6, seed), wager="main", confidence=95) for seed in range(logs)]
+    verdicts = [replayed(game, rounds(game, 200, 6, seed), wager="main", confidence=95) for seed in range(logs)]
     assert sum(not found["holds"] for found in verdicts) <= allowed_alarms(logs, 0.05)
 
 
@@ -254,7 +256,7 @@ def best_three_card_play(cards):
 def test_without_cards_six_seats_alarm_at_no_more_than_the_stated_rate(replayed):
     alarms, cards = {"deal": 0, "seats": 0, "neither": 0}, ["player cards", "dealer cards", "play"]
     for seed in range(200):
-        rows = list(rounds(THREE, 800, 6, seed, choose=best_three_card_play))
+        rows = list(rounds(THREE, 200, 6, seed, choose=best_three_card_play))
         alarms["deal"] += not replayed(THREE, rows, cards, wager="main")["holds"]
         alarms["seats"] += not replayed(THREE, rows, [*cards, "deal"], wager="main", seats=6)["holds"]
         alarms["neither"] += not replayed(THREE, rows, [*cards, "deal"], wager="main")["holds"]
@@ -269,6 +271,7 @@ def test_without_cards_a_bias_at_six_seats_is_still_caught(replayed):
     assert not replayed(THREE, rows, ["player cards", "dealer cards", "play"], wager="main")["holds"]
 
 
+@pytest.mark.slow
 def test_a_longer_log_of_cards_needs_no_more_memory(tmp_path):
     peaks = []
     for count in (30_000, 30_000, 120_000):

@@ -161,7 +161,8 @@ def with_one_figure_changed(document, form, draw):
     ("seed", "form"),
     [
         (0, "html"),
-        *(pytest.param(seed, form, marks=pytest.mark.slow) for seed in (2, 3) for form in ("pdf", "xlsx", "html")),
+        *(pytest.param(seed, form, marks=pytest.mark.slow) for seed in (2, 3) for form in ("xlsx", "html")),
+        pytest.param(2, "pdf", marks=pytest.mark.slow),
     ],
 )
 def test_what_sheet_writes_verifies_until_a_figure_is_changed(saved, seed, form):

@@ -524,6 +524,7 @@ def settle_six_cards(cards):
     ],
     ids=["main", "both hands", "hand and upcard"],
 )
+@pytest.mark.slow
 def test_a_seed_gives_the_same_deals(game, wager, settle, released):
     lines = []
 

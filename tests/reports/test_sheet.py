@@ -129,6 +129,7 @@ def test_libreoffice_recalculates_the_same_figures_and_follows_a_changed_pay(tmp
     assert not feltmath.verify("top-flush", tmp_path / "out/after.xlsx").holds
 
 
+@pytest.mark.slow
 def test_the_printed_command_writes_the_same_bytes_in_a_new_process(tmp_path):
     paths = feltmath.sheet(
         "three-card-poker", tmp_path, client="Añejo & Co", paper="letter", strategy="Q64", audit="full"
@@ -224,6 +225,7 @@ def test_no_program_text(written, suffix, read):
     assert not re.search("|".join([r"[a-z]_[a-z\d]|\*|Max\(|\(main\)|-0\.0*%|unsafe", *ids]), text)
 
 
+@pytest.mark.slow
 def test_real_bands_and_small_shares(tmp_path):
     text = page_text(feltmath.sheet("top-flush", tmp_path, wager=["main", "straight-flush-jackpot"], paytable=1)[2])
     assert "1 1,000 61.00% 115.70% 57.30% 124.40%" in text

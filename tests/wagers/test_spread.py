@@ -72,6 +72,7 @@ def test_pays_that_are_too_fine_for_the_grid_have_errors_that_cover_the_truth(pa
     assert plain_totals(walk, rounds, lambda total: total > reserve - error - 0.001)[1] > 0.01
 
 
+@pytest.mark.slow
 def test_roots_that_are_hard_to_find():
     weights = {-2: Fraction(145, 1676), -1: Fraction(1908, 2933), 25: Fraction(3085, 11732)}
     walk = Walk.of((Fraction(net), chance) for net, chance in weights.items())

@@ -41,6 +41,7 @@ def test_the_exported_decisions_add_up_to_the_return(cli, game):
     assert all(float(row[row["best"]]) >= float(row["fold"]) for row in rows)
 
 
+@pytest.mark.slow
 def test_a_chart_row_spans_only_hands_that_are_in_the_chart(cli):
     arguments = "strategy", "top-flush", "--set", "wagers.main.dealer_qualifies=3-card J-high"
     charted = cli(*arguments, "--format", "json").json["chart"]["rows"]

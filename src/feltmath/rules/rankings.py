@@ -144,6 +144,8 @@ def words_in(text: str) -> list[str]:
 
 
 CATEGORY_NAMES = {each.name: each.name for ranking in RANKINGS.values() for each in ranking.categories} | _NICKNAMES
+# The words of each, longest first, so that a straight flush is not taken for a flush.
+CATEGORY_WORDS = {spelling: words_in(spelling) for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True)}
 
 
 @lru_cache(maxsize=1024)

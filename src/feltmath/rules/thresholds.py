@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from feltmath.errors import RuleError, quoted
 from feltmath.rules.cards import ACE, face_name, face_of
-from feltmath.rules.rankings import CATEGORY_NAMES, Category, Ranking, faces_in, strength_from, words_in
+from feltmath.rules.rankings import CATEGORY_NAMES, CATEGORY_WORDS, Category, Ranking, faces_in, strength_from, words_in
 
 _FACE_WORDS = {"deuce": "2", "two": "2", "three": "3", "four": "4", "five": "5", "sixe": "6", "seven": "7"}
 _FACE_WORDS |= {"eight": "8", "nine": "9", "ten": "t", "jack": "j", "queen": "q", "king": "k", "ace": "a"}
@@ -76,8 +76,7 @@ def _take_category(words: list[str], ranking: Ranking) -> tuple[str | None, list
         if words[1:2] == ["card"] and words[0].isdecimal():
             return f"{words[0]}-card flush", words[2:]
         return None, words
-    for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True):
-        wanted = words_in(spelling)
+    for spelling, wanted in CATEGORY_WORDS.items():
         for start in range(len(words)):
             if words[start : start + len(wanted)] == wanted:
                 return CATEGORY_NAMES[spelling], words[:start] + words[start + len(wanted) :]

@@ -81,6 +81,7 @@ def test_three_card_poker_return_table():
     }
 
 
+@pytest.mark.slow
 def test_caribbean_stud_return_table():
     pays = dict(zip(POKER, (1, 1, 2, 3, 4, 5, 7, 20, 50, 100), strict=True))
     nets = {category: [FOLD, tuple(map(Fraction, (1, 1 + 2 * pay, 0, -3)))] for category, pay in pays.items()}

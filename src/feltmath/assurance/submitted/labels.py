@@ -12,7 +12,7 @@ from feltmath.rules.cards import SUITS
 from feltmath.rules.conditions import FOLD, LOSE, NO_QUALIFY, TIE, WIN
 from feltmath.rules.deal import View
 from feltmath.rules.phrases import HandRange, Phrase, read_phrase, whole_category
-from feltmath.rules.rankings import CATEGORY_NAMES, RANKINGS, Ranking, words_in
+from feltmath.rules.rankings import CATEGORY_NAMES, CATEGORY_WORDS, RANKINGS, Ranking, words_in
 from feltmath.rules.schedules import UNRANKED
 
 MOST_WORDS = 18
@@ -203,8 +203,8 @@ def _categories(text: str, ranking: Ranking) -> list[int] | None:
         text = re.sub(r"\b3 card |royal flush or (?=straight flush)|(?<=straight flush) or royal flush", "", text)
     text = re.sub(r"\broyal straight flush\b", "royal flush", re.sub(_HIGH_CARD, "high card", text))
     text = re.sub(r"\b([34]) (oak|kind)\b", r"\1 of a kind", re.sub(r"\bno (straight|flush)\b", "", text))
-    for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True):
-        text, times = re.subn(rf"\b{' ?'.join(words_in(spelling))}(e?s)?\b", "", text)
+    for spelling, words in CATEGORY_WORDS.items():
+        text, times = re.subn(rf"\b{' ?'.join(words)}(e?s)?\b", "", text)
         if times and CATEGORY_NAMES[spelling] not in own:
             return None
         found += [ranking.number(CATEGORY_NAMES[spelling])] if times else []
