@@ -81,12 +81,14 @@ cdef inline int32_t lower_flushes(const Flush* flush, Holding held, Holding show
     """A lower flush of the same length matches this one down to some place, and holds only lower ranks from there."""
     cdef int32_t lower = 0
     cdef Holding below, unplaced = shown
-    cdef int place, rank
+    cdef int place, rank, to_draw = flush.length - size_of(shown)
     for place in range(flush.length):
         rank = flush.top_down[place]
         below = (1 << rank) - 1
         if unplaced <= below:
-            lower += ways_to_add(size_of(~(held | shown) & below), flush.length - place - size_of(unplaced))
+            lower += ways_to_add(size_of(~(held | shown) & below), to_draw)
+        if not shown >> rank & 1:
+            to_draw -= 1
         unplaced &= ~(1 << rank)
         if held >> rank & 1 or unplaced > below:  # the dealer cannot match any further
             break
@@ -139,7 +141,7 @@ cdef inline Polynomials product(
     return result
 
 
-cdef void group_side_suits(const Showdown* showdown, Holding upcard, Groups* grouped) noexcept nogil:
+cdef inline void group_side_suits(const Showdown* showdown, Holding upcard, Groups* grouped) noexcept nogil:
     """In order of size, for a suit that has this upcard, or none."""
     cdef const Flush* player = &showdown.player
     cdef Group* groups = grouped.each
