@@ -4,6 +4,7 @@ Every job runs in a new process, so table set-up is included. The yardstick repo
 job reports its best too, and its median beside it.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from statistics import median
 
 from benchmark_jobs import BOARD_GAMES, EXPOSED, HANDS, RIVAL_HANDS, RIVALS
 from tabulate import tabulate
+
+import feltmath
 
 HERE = Path(__file__).resolve().parent
 
@@ -85,6 +88,7 @@ def main() -> None:
     commands = COMMANDS | (FULL_AUDITS if options.full_audits else {})
     times: dict[str, list[float]] = defaultdict(list)
     memory: dict[str, float] = defaultdict(float)
+    compileall.compile_dir(Path(feltmath.__file__).parent, quiet=1)  # as pip does, unless the install is editable
     with tempfile.TemporaryDirectory() as folder:
         yardstick = Path(folder, "yardstick")
         subprocess.run(["cc", "-O2", "-o", yardstick, HERE / "yardstick.c"], check=True)

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from feltmath.errors import FeltmathError, RuleError, quoted, unknown
 from feltmath.files import MEGABYTE, read_text
 from feltmath.rules.built_in import GAMES, built_in_games
-from feltmath.rules.notes import forget_stale_notes
 from feltmath.rules.overrides import read_key
 from feltmath.rules.phrases import standard_spelling
 from feltmath.rules.rankings import DEFAULT, category_named, ranking_named, squashed
@@ -25,6 +24,8 @@ MOST_LAYERS = 16
 DEEPEST_KEY = 8
 DROP = "drop"
 VARIANT = " (variant)"
+PAYTABLE_NOTES, READINGS = "paytable_notes", "readings"
+NOTE_KEYS = ("source", "note", "optional", PAYTABLE_NOTES, READINGS)
 
 
 class Spelling(NamedTuple):
@@ -70,7 +71,7 @@ class Layers:
     ) -> None:
         seen = set()
         if len(within) == 2:  # a wager, whose ranking and own hands say how its rows are spelled
-            forget_stale_notes(table, changes)
+            _forget_stale_notes(table, changes)
             named = [
                 name for each in (table, changes) if isinstance(hands := each.get("hands"), Mapping) for name in hands
             ]
@@ -97,6 +98,19 @@ class Layers:
                 self._merge(table[name], value, key, origin, wager)
             else:
                 table[name] = value
+
+
+def _forget_stale_notes(wager: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    """Before a variant changes a wager. What was said of the old rule may be untrue of the new one."""
+    changed = set(changes) - set(NOTE_KEYS)
+    if changed:
+        wager.pop("source", None)
+        wager.pop("note", None)
+    paytables = changes.get("paytables", {})
+    stale = {READINGS: changed, PAYTABLE_NOTES: set(map(str, paytables)) if isinstance(paytables, Mapping) else None}
+    for key, names in stale.items():
+        if isinstance(wager.get(key), dict):
+            wager[key] = {name: note for name, note in wager[key].items() if names is not None and name not in names}
 
 
 def _standard_name(within: Key, name: str, wager: Spelling) -> str:

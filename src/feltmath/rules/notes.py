@@ -1,16 +1,13 @@
 """What a rule file says about its rules: where each comes from, and how sure it is. No hash rests on it."""
 
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from feltmath.errors import RuleError, quoted
+from feltmath.rules.layers import NOTE_KEYS, PAYTABLE_NOTES, READINGS
 from feltmath.rules.model import BASES, RULE, Note, Wager
 from feltmath.rules.section import Section, one_of, read_switch
 
-PAYTABLE_NOTES, READINGS = "paytable_notes", "readings"
-KEYS = ("source", "note", "optional", PAYTABLE_NOTES, READINGS)
 LONGEST_NOTE = 500
 # Each is the `topic` of a Reading. One that is also a key is a switch.
 TOPICS = (
@@ -23,24 +20,11 @@ TOPICS = (
 )
 
 
-def forget_stale_notes(wager: dict[str, Any], changes: Mapping[str, Any]) -> None:
-    """Before a variant changes a wager. What was said of the old rule may be untrue of the new one."""
-    changed = set(changes) - set(KEYS)
-    if changed:
-        wager.pop("source", None)
-        wager.pop("note", None)
-    paytables = changes.get("paytables", {})
-    stale = {READINGS: changed, PAYTABLE_NOTES: set(map(str, paytables)) if isinstance(paytables, Mapping) else None}
-    for key, names in stale.items():
-        if isinstance(wager.get(key), dict):
-            wager[key] = {name: note for name, note in wager[key].items() if names is not None and name not in names}
-
-
 def set_notes_aside(section: Section) -> Section:
     """Takes them out of a wager's table, so that they stay out of its resolved rules."""
-    notes = {name: value for name, value in section.table.items() if name in KEYS}
-    section.table = {name: value for name, value in section.table.items() if name not in KEYS}
-    section.also_allowed = KEYS
+    notes = {name: value for name, value in section.table.items() if name in NOTE_KEYS}
+    section.table = {name: value for name, value in section.table.items() if name not in NOTE_KEYS}
+    section.also_allowed = NOTE_KEYS
     return Section(notes, section.key, section.source_of)
 
 
