@@ -90,6 +90,7 @@ def test_a_cap_applies_at_each_rows_own_stake(replayed):
     assert found["split"]["caps"] == pytest.approx(sum(min(0, 100 - row["net"]) / row["stake"] for row in rows) / 3000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "wager", "settle"),
     [

@@ -87,6 +87,7 @@ def meter_log(short_by):
     return "\n".join(["outcome,count,net", *lines])
 
 
+@pytest.mark.slow
 def test_monitor_finds_a_meter_that_is_short(saved):
     fair, short = (
         feltmath.monitor("caribbean-stud", saved(meter_log(by), "log.csv"), wager="progressive") for by in (0, 0.025)
@@ -101,6 +102,7 @@ def test_simulate_would_find_one_too():
     assert (result["holds"], high - low < 0.05) == (True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["top-flush", variant("top-flush", progressive__pays="to 1")])
 def test_a_simulated_log_has_running_meters(tmp_path, game):
     simulated = feltmath.simulate(game, 200_000, wager="progressive", log=tmp_path / "log.csv").as_dict()["results"][0]

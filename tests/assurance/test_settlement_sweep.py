@@ -53,6 +53,7 @@ def test_a_right_settlement_passes_and_each_wrong_line_is_caught(game, wager, se
             assert_settlement_matches(game, partial(settle, fault=fault), wager=wager)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["player", "dealer"])
 def test_a_fault_on_one_side_only_is_caught(side):
     def settle(deal):
@@ -65,6 +66,7 @@ def test_a_fault_on_one_side_only_is_caught(side):
         assert_settlement_matches("caribbean-stud", settle)
 
 
+@pytest.mark.slow
 def test_the_coverage_is_what_was_tried():
     seen = []
     coverage = assert_settlement_matches(
@@ -79,6 +81,7 @@ def test_the_coverage_is_what_was_tried():
     assert list(shorter.parts.values()) == list(coverage.parts.values())[:1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cards", "cheap"), [(4, 100_000), (5, 100_000), (6, 100_000), (7, 100_000)])
 def test_the_lists_hold_what_they_say(cards, cheap):
     hands, words = hands_to_try(cards, cheap, np.random.default_rng(cards))

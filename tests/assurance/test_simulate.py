@@ -5,6 +5,7 @@ import feltmath
 from feltmath.wagers.paying import Payer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options"),
     [
@@ -52,6 +53,7 @@ def test_the_meters_are_played_wager_by_wager(rules):
     assert result["observed_return"] == pytest.approx(result["exact_return"], abs=0.001)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "wager"), [("three-card-poker", "pair-plus"), ("let-it-ride", "main")])
 def test_an_engine_that_misses_flushes_does_not_fit_the_rounds(cli, engine_misses_flushes, game, wager):
     assert cli("simulate", game, "--wager", wager, "--rounds", 10_000_000).status == 1

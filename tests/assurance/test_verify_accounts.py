@@ -74,6 +74,7 @@ def each_number_changed(text, pattern=NUMBER):
         yield line, text[: found.start()] + changed(found[0]) + text[found.end() :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "game", "only_words"),
     [

@@ -155,6 +155,7 @@ def test_a_layout(saved, name):
     assert status(game, saved(with_a_digit_changed(table), "table.txt")) != 0
 
 
+@pytest.mark.slow
 def test_the_raise_and_the_qualifier_in_columns_of_their_own(saved):
     table = "Raise,Dealer qualifies,Winner,Hand,Pays,Ways\n" + by_result("ultimate-texas-holdem", in_columns)
     assert feltmath.verify("ultimate-texas-holdem", saved(table, "table.csv"), wager="main").differences == []
@@ -162,6 +163,7 @@ def test_the_raise_and_the_qualifier_in_columns_of_their_own(saved):
     assert status("ultimate-texas-holdem", saved(swapped.replace(",X", ",No,Dealer"), "table.csv"), wager="main") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change", [('"$10,000",20', '"$20,000",20'), ("20%", "21%"), ("73,656", "73,650"), ("55.98", "74.60")]
 )

@@ -48,6 +48,7 @@ PHRASED = main_game(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["let-it-ride", "mississippi-stud", PHRASED, FALLING_BACK, EACH_CAPPED])
 @pytest.mark.parametrize("form", ["csv", "json"])
 def test_what_analyze_writes_verifies_and_one_deal_moved_does_not(cli, saved, game, form):

@@ -89,6 +89,7 @@ def test_the_json_is_that_of_analyze(written, cli):
     assert record == cli("analyze", written[1]["json"].stem, "--format", "json").json
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["xlsx", "json"])
 def test_our_own_files_verify(written, suffix):
     verdict = feltmath.verify(written[0].game, written[1][suffix])
@@ -159,6 +160,7 @@ def test_a_hostile_name_stays_text_everywhere(cli, tmp_path):
     assert "<b>" not in cli("analyze", record, "--format", "markdown").out + feltmath.analyze(game)._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_variants_rules_and_readings_read_true(tmp_path):
     game = variant("high-card-flush", main__dealer_qualifies="3-card J-high", main__max_payout=900, main__min_play=0.5)
     text = page_text(feltmath.sheet(game, tmp_path)[2])

@@ -37,6 +37,7 @@ def test_a_small_search_finds_exactly_what_brute_force_finds(low, width, any_ord
     assert [each.result.return_to_player for each in found.nearest] == ([] if inside else below[-1:] + above[:1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "wager", "target", "more"),
     [

@@ -11,6 +11,7 @@ def written(found, tmp_path, wager):
     return only(tmp_path / "designed.toml", wager)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("vary", [None, "2,3,4,5.increment", ["2.increment", "3.increment"], "all.increment"])
 def test_top_flushs_progressive_can_be_brought_to_75(tmp_path, vary):
     found = feltmath.design("top-flush", "progressive", target=(74.9, 75.1), vary=vary, limit=2)

@@ -162,6 +162,7 @@ def gaps_and_errors(result, filing):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FILINGS)
 def test_each_figure_is_within_its_stated_error_of_a_chain_in_cents(name, analyzed):
     filing = FILINGS[name]

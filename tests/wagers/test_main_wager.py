@@ -41,6 +41,7 @@ def small_games(draw):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(small_games())
 def test_a_variant_nobody_has_tried_agrees_with_the_independent_recount(game):

@@ -295,6 +295,7 @@ def test_more_seeded_variants_against_the_plain_solver(seed):
     assert_seeded_table(seed, 1 + seed % 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fates",
     [
@@ -363,6 +364,7 @@ def test_a_strategy_that_compares_the_hand_with_the_board(rules):
     assert table_of(result) == Solver(rules, same).table()
 
 
+@pytest.mark.slow
 def test_a_python_function_and_always_play():
     def mine(seen):
         if seen.street == 1:

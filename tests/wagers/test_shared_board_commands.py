@@ -315,6 +315,7 @@ def test_the_settlement_test_passes_a_right_implementation_after_every_way_to_be
     assert seen == {(0, True), (1, False), (2, False), (3, False), (4, False)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [{"flush_pay": 1}, {"qualifies_with": 3}, {"ante_stands": True}, {"fold_loses": 1}])
 def test_the_settlement_test_fails_a_wrong_one(fault):
     with pytest.raises(AssertionError):

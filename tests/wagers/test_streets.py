@@ -234,6 +234,7 @@ def small_variants(draw):
     return streets_game(ranking, cards, total - cards, streets, pays, **keys)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(small_variants())
 def test_a_variant_nobody_has_tried_agrees_with_the_independent_recount(game):

@@ -29,6 +29,7 @@ def test_the_chart_shows_hand_against_upcard(cli):
     assert costs["three-rules"] == 1_041_417_758_724 - 1_041_372_912_372
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["caribbean-stud", "three-card-poker"])
 def test_the_exported_decisions_add_up_to_the_return(cli, game):
     rows = list(csv.DictReader(cli("strategy", game, "--format", "csv").out.splitlines()))

@@ -28,6 +28,7 @@ def assert_within_error(result, expected, most_error):
     assert result.error < most_error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("meter", "unit", "funder", "resets", "prizes"),
     [
