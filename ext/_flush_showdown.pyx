@@ -81,7 +81,8 @@ cdef inline int32_t lower_flushes(const Flush* flush, Holding held, Holding show
     """A lower flush of the same length matches this one down to some place, and holds only lower ranks from there."""
     cdef int32_t lower = 0
     cdef Holding below, unplaced = shown
-    cdef int place, rank, to_draw = flush.length - size_of(shown)
+    cdef int place, rank
+    cdef int to_draw = flush.length - size_of(shown)  # kept up as we go: counting `unplaced` at each place is slow
     for place in range(flush.length):
         rank = flush.top_down[place]
         below = (1 << rank) - 1
