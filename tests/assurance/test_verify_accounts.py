@@ -130,7 +130,14 @@ def flags_for(seed):
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "csv", "json"])
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
+@pytest.mark.parametrize(
+    "seed",
+    [
+        0,
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4)),
+        *(pytest.param(seed, marks=(pytest.mark.slow, pytest.mark.longest)) for seed in range(4, 8)),
+    ],
+)
 def test_what_analyze_writes_verifies_until_a_number_is_changed(cli, saved, seed, form):
     game, name = random_game(seed), f"report.{form if form in ('csv', 'json') else 'txt'}"
     text = cli("analyze", saved(as_toml(game)), *flags_for(seed), "--format", form).out
