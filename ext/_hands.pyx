@@ -12,11 +12,12 @@ ctypedef fused Card:
 
 cdef enum:
     BLOCK = 256
+    WITH_A_JOKER = 2 * HOLDINGS
 
 cdef Hand bit_of[52]
 bit_of[:] = [card_bit(card) for card in range(52)]
-cdef uint8_t sizes[HOLDINGS]
-for _holding in range(HOLDINGS):
+cdef uint8_t sizes[WITH_A_JOKER]
+for _holding in range(WITH_A_JOKER):
     sizes[_holding] = size_of(_holding)
 
 
@@ -132,8 +133,24 @@ def count_among(const Hand[::1] hands, Hand among, uint8_t[::1] counts):
         for row in range(hands.shape[0]):
             count = 0
             for suit in range(SUITS):
-                count += sizes[holding_in(hands[row] & among, suit)]
+                count += sizes[(hands[row] & among) >> SUIT_BITS * suit & (WITH_A_JOKER - 1)]
             counts[row] = count
+
+
+cdef Hand* add_sets(const Hand* bits, int below, int wanted, Hand so_far, Hand* out) noexcept nogil:
+    cdef int place
+    if wanted == 0:
+        out[0] = so_far
+        return out + 1
+    for place in range(wanted - 1, below):
+        out = add_sets(bits, place, wanted - 1, so_far | bits[place], out)
+    return out
+
+
+def fill_every_set(const Hand[::1] rising_bits, int cards, Hand[::1] sets):
+    """Writes every set of so many of these cards, in rising order. There must be room for just those."""
+    with nogil:
+        add_sets(&rising_bits[0], rising_bits.shape[0], cards, 0, &sets[0])
 
 
 # Dealing a card at a time. Suits that no rule names are alike, so a hand stands for every permutation of them.

@@ -2,6 +2,8 @@
 #
 # A holding is the ranks held in one suit:    ...AKQJT98765432   (bit 0 is the deuce)
 # A hand is four holdings, 16 bits apart:     spades | hearts | diamonds | clubs
+# A joker is the bit above the ace of one holding, and has no suit.
+# A hand from several packs can hold a card twice, so it is a list: a byte for each card, which is its number plus 1.
 # A strength is a category and up to seven ranks, four bits each, the weightiest first:
 #
 #     category  ranks (2..14; an ace played low is 1; unused places are 0)
@@ -21,6 +23,7 @@ cdef enum:
     SUITS = 4
     SUIT_BITS = 16
     HOLDINGS = 8192
+    JOKER = 52
     MAX_CARDS = 7
     CATEGORY_SHIFT = 28
     MAX_CATEGORIES = 10

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations
+from functools import cache
+from itertools import combinations, combinations_with_replacement
 
 FACES = {rank: face for face, rank in enumerate("23456789TJQKA", 2)}
 HIGH, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, ROYAL = range(10)
@@ -205,6 +206,38 @@ def crazy_4_poker(deal, fault=None):
     return (1 + deal.play) * (mine > theirs) + bonus
 
 
+def with_wild_deuces(cards, fault=None):
+    """Five of a kind is 8.5, between the straight flush and the royal, and five wilds are 10."""
+    plain = [card for card in cards if card != "Jk" and (card[0] != "2" or fault == "tame deuces")]
+    return _with_wild_cards(tuple(sorted(card[0] for card in plain)), len({card[1] for card in plain}) == 1, fault)
+
+
+@cache
+def _with_wild_cards(ranks, is_suited, fault):
+    if not ranks:
+        return 10, []
+    values = []
+    for meant in combinations_with_replacement(FACES, 5 - len(ranks)):
+        whole = sorted([*ranks, *meant])
+        suits = "ccccc" if is_suited and len(set(whole)) == 5 else "cdhsc"
+        hand = [rank + suit for rank, suit in zip(whole, suits, strict=True)]
+        values.append((8.5, [FACES[whole[0]]]) if len(set(whole)) == 1 else poker(hand, fault))
+    return max(values)
+
+
+def dj_wild(deal, fault=None):
+    if deal.folded:
+        return -2
+    mine, theirs = with_wild_deuces(deal.player, fault), with_wild_deuces(deal.dealer, fault)
+    blind = {STRAIGHT: 1, FLUSH: 2, FULL_HOUSE: 3, QUADS: 4, STRAIGHT_FLUSH: 9, 8.5: 10, ROYAL: 50, 10: 1000}
+    return with_a_blind(deal, mine, theirs, True, blind.get(mine[0], 0))
+
+
+def twenty_one_plus_three(deal, fault=None):
+    is_suited = len({card[1] for card in deal.player}) == 1 and fault != "no suited pairs"
+    return 9 if is_suited or three_cards(deal.player, fault)[0] >= 2 else -1
+
+
 def trips(deal, fault=None):
     return [-1, -1, -1, 3, 4, 7, 9, 30, 40, 50][poker(deal.player + deal.board, fault)[0]]
 
@@ -225,6 +258,7 @@ MAIN = {
     "three-card-poker": three_card_poker,
     "four-card-poker": four_card_poker,
     "crazy-4-poker": crazy_4_poker,
+    "dj-wild": dj_wild,
     "let-it-ride": let_it_ride,
     "mississippi-stud": mississippi_stud,
     "casino-holdem": casino_holdem,

@@ -6,7 +6,7 @@ held(S) is how many of the holes passed so far hold all of S. Those that share n
     the sum, over every subset S of P, of (-1)^|S| held(S).
 """
 
-from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 
 import numpy as np
 
@@ -52,6 +52,30 @@ cdef inline void split(
     deals[QUALIFIED + WIN] = weaker - deals[WIN]
     deals[QUALIFIED + TIE] = no_stronger - weaker - deals[TIE]
     deals[QUALIFIED + LOSE] = everyone - no_stronger - deals[LOSE]
+
+
+def deal_out(
+    const uint16_t[::1] grades,
+    const Py_ssize_t[::1] line,
+    uint16_t qualifying,
+    const uint64_t[::1] holes,
+    int32_t[:, ::1] deals,
+):
+    """Does what `sweep` does, by comparing each hole with every other."""
+    cdef Py_ssize_t one, other, hole
+    cdef int32_t weaker, no_stronger, unqualified, everyone, can_meet
+    cdef uint16_t[::1] in_line = np.asarray(grades)[line]
+    cdef uint64_t[::1] cards = np.asarray(holes)[line]
+    with nogil:
+        for one in range(line.shape[0]):
+            hole, weaker, no_stronger, unqualified, everyone = line[one], 0, 0, 0, 0
+            for other in range(line.shape[0]):
+                can_meet = cards[one] & cards[other] == 0
+                weaker += can_meet & (in_line[other] < in_line[one])
+                no_stronger += can_meet & (in_line[other] <= in_line[one])
+                unqualified += can_meet & (in_line[other] < qualifying)
+                everyone += can_meet
+            split(&deals[hole, 0], weaker, no_stronger, unqualified, everyone)
 
 
 def sweep(

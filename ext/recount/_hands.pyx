@@ -6,12 +6,12 @@ over its cards, of C(card, n), where the card is its nth lowest.
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from _recount_cards cimport DECK, MOST_CARDS, RANKS, SUITS, Hand, card_bit, next_hand
+from _recount_cards cimport LARGEST_DECK, MOST_CARDS, Hand, card_bit, next_hand
 
 from math import comb
 
-cdef int32_t CHOOSE[DECK][MOST_CARDS + 1]
-CHOOSE[:] = [[comb(card, n) for n in range(MOST_CARDS + 1)] for card in range(DECK)]
+cdef int32_t CHOOSE[LARGEST_DECK][MOST_CARDS + 1]
+CHOOSE[:] = [[comb(card, n) for n in range(MOST_CARDS + 1)] for card in range(LARGEST_DECK)]
 
 
 def fill_hands(Hand first, Hand[::1] hands):
@@ -23,16 +23,16 @@ def fill_hands(Hand first, Hand[::1] hands):
             first = next_hand(first)
 
 
-cdef void number_extensions(Hand hand, int32_t* numbers) noexcept nogil:
+cdef void number_extensions(Hand hand, int deck, int32_t* numbers) noexcept nogil:
     cdef int card, lower = 0, found = 0
     cdef int32_t others = 0  # the terms of the hand's own cards
     # At first the added card is the lowest, so each of the hand's cards is one place up.
-    for card in range(DECK):
+    for card in range(deck):
         if hand & card_bit(card):
             lower += 1
             others += CHOOSE[card][lower + 1]
     lower = 0
-    for card in range(DECK):
+    for card in range(deck):
         if hand & card_bit(card):
             lower += 1
             others += CHOOSE[card][lower] - CHOOSE[card][lower + 1]  # from here on it lies below the added card
@@ -41,15 +41,15 @@ cdef void number_extensions(Hand hand, int32_t* numbers) noexcept nogil:
             found += 1
 
 
-def fill_extensions(const Hand[::1] hands, int32_t[:, ::1] numbers):
+def fill_extensions(const Hand[::1] hands, int deck, int32_t[:, ::1] numbers):
     """For each hand and each card that it lacks, counts the combinations that come before the hand with that card."""
     cdef Py_ssize_t index
     with nogil:
         for index in range(hands.shape[0]):
-            number_extensions(hands[index], &numbers[index, 0])
+            number_extensions(hands[index], deck, &numbers[index, 0])
 
 
-def fill_shuffled(const uint32_t[::1] random, const int32_t[::1] sizes, Hand[:, ::1] piles):
+def fill_shuffled(const uint32_t[::1] random, Hand[::1] deck, const int32_t[::1] sizes, Hand[:, ::1] piles):
     """Fills piles[pile, round] by a Fisher-Yates shuffle of as many cards as a round needs.
 
     It is fair whatever order the last round left the deck in. Each pick takes one of the `random` numbers, and is
@@ -58,17 +58,13 @@ def fill_shuffled(const uint32_t[::1] random, const int32_t[::1] sizes, Hand[:, 
     cdef Py_ssize_t used = 0, spare = random.shape[0] - piles.shape[1] * sum(sizes)
     cdef uint64_t product
     cdef uint32_t left
-    cdef Hand deck[DECK]
     cdef Hand hand
     cdef Py_ssize_t round_number, pile
     cdef int place, pick, first, dealt = sum(sizes)
     with nogil:
-        # A new deck runs 2c 2d 2h 2s 3c and so on. Seeded deals depend on that order.
-        for place in range(DECK):
-            deck[place] = card_bit(RANKS * (place % SUITS) + place // SUITS)
         for round_number in range(piles.shape[1]):
             for place in range(dealt):
-                left = DECK - place
+                left = deck.shape[0] - place
                 product = <uint64_t>random[used] * left
                 while <uint32_t>product < left and <uint32_t>product < (<uint64_t>1 << 32) % left:
                     used, spare = used + 1, spare - 1

@@ -2,9 +2,8 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
-from _recount_cards cimport DECK, HOLDINGS, SUITS, Hand, card_bit, holding, next_hand
-from _recount_choice cimport LOSE, NO_QUALIFY, RESULTS, TIE, WIN
-from _recount_strength cimport Faces, Strength, best_of_shape, count_of
+from _recount_cards cimport DECK, HOLDINGS, SUITS, Hand, holding, next_hand
+from _recount_strength cimport ACE, DEUCE, Faces, Strength, Wanted, best_with_wilds, count_of
 
 cdef enum:
     LOW_BITS = 17  # as in patterns.py
@@ -20,18 +19,34 @@ cdef struct Showdown:
     Tables strengths
     Strength player
     Strength qualifier
-    int64_t results[RESULTS]
+    int64_t results[2][3]  # by whether the dealer qualifies, and then win, tie and lose
 
 cdef uint8_t LENGTHS[HOLDINGS]
 for _held in range(HOLDINGS):
     LENGTHS[_held] = count_of(_held)
 
 
-def fill_best_of_shape(const Hand[::1] hands, int shape, int length, bint ace_low, Faces[::1] faces):
+def fill_best_of_shape(
+    const uint8_t[:, ::1] copies,
+    int wilds,
+    uint32_t substitutes,
+    int shape,
+    int length,
+    const uint32_t[:, ::1] runs,
+    Faces[::1] faces,
+):
+    """`copies` is by [hand, rank]. `runs` has a row of the faces that each run needs, and a row of them as written."""
+    cdef Wanted wanted = Wanted(shape, length, NULL, NULL, runs.shape[1], substitutes)
+    cdef uint8_t by_face[ACE + 1]
     cdef Py_ssize_t index
+    cdef int face
+    if wanted.run_count:
+        wanted.run_faces, wanted.runs = &runs[0, 0], &runs[1, 0]
     with nogil:
-        for index in range(hands.shape[0]):
-            faces[index] = best_of_shape(hands[index], shape, length, ace_low)
+        for index in range(copies.shape[0]):
+            for face in range(DEUCE, ACE + 1):
+                by_face[face] = copies[index, face - DEUCE]
+            faces[index] = best_with_wilds(by_face, &wanted, wilds, ACE)
 
 
 def all_hold(const Hand[::1] hands, int fewest, int most):
@@ -55,7 +70,7 @@ def fill_sizes(const Hand[::1] hands, uint8_t[::1] sizes):
     with nogil:
         for index in range(hands.shape[0]):
             cards = 0
-            for suit in range(SUITS):
+            for suit in range(SUITS + 1):  # the jokers come after the last suit
                 cards += LENGTHS[holding(hands[index], suit)]
             sizes[index] = cards
 
@@ -136,14 +151,13 @@ def count_classifications(
 
 cdef inline void meet(Showdown* showdown, Hand dealer) noexcept nogil:
     cdef Strength held = strength(&showdown.strengths, dealer)
-    if held < showdown.qualifier:
-        showdown.results[NO_QUALIFY] += 1
-    elif held < showdown.player:
-        showdown.results[WIN] += 1
+    cdef int qualifies = held >= showdown.qualifier
+    if held < showdown.player:
+        showdown.results[qualifies][0] += 1
     elif held == showdown.player:
-        showdown.results[TIE] += 1
+        showdown.results[qualifies][1] += 1
     else:
-        showdown.results[LOSE] += 1
+        showdown.results[qualifies][2] += 1
 
 
 cdef void complete_dealer(Showdown* showdown, Hand dealer, int wanted, const Hand* stub, int stub_size) noexcept nogil:
@@ -162,19 +176,13 @@ cdef void complete_dealer(Showdown* showdown, Hand dealer, int wanted, const Han
             complete_dealer(showdown, dealer | stub[place], wanted - 1, stub, place)
 
 
-def deal_out(lookup, Hand player, Strength players_strength, Hand shown, int hidden, Strength qualifier):
-    """Counts (no_qualify, win, tie, lose) against every dealer hand made of the `shown` cards and `hidden` more."""
+def deal_out(lookup, const Hand[::1] stub, Strength players_strength, Hand shown, int hidden, Strength qualifier):
+    """Counts the dealer hands made of the `shown` cards and `hidden` more from the stub, in the order of SHOWDOWNS."""
     cdef Showdown showdown
-    cdef Hand stub[DECK]
-    cdef int card, stub_size = 0
     showdown.strengths = tables_of(lookup)
     showdown.player = players_strength
     showdown.qualifier = qualifier
-    showdown.results[:] = [0, 0, 0, 0]
+    showdown.results[:] = [[0, 0, 0], [0, 0, 0]]
     with nogil:
-        for card in range(DECK):
-            if not (player | shown) & card_bit(card):
-                stub[stub_size] = card_bit(card)
-                stub_size += 1
-        complete_dealer(&showdown, shown, hidden, stub, stub_size)
-    return tuple(showdown.results)
+        complete_dealer(&showdown, shown, hidden, &stub[0] if stub.shape[0] else NULL, stub.shape[0])
+    return [showdown.results[qualifies][result] for qualifies in range(2) for result in range(3)]

@@ -2,6 +2,8 @@
 #
 #     bit 51 ... 39   38 ... 26   25 ... 13   12 ... 0
 #          spades       hearts     diamonds     clubs
+#
+# Any jokers are the bits above those.
 
 from libc.stdint cimport uint64_t
 
@@ -9,6 +11,7 @@ ctypedef uint64_t Hand
 
 cdef enum:
     DECK = 52
+    LARGEST_DECK = 56
     SUITS = 4
     RANKS = 13
     HOLDINGS = 8192

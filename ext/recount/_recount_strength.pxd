@@ -6,11 +6,9 @@
 #     0x1_44D9200    poker: a pair of fours with king, nine, deuce
 #     0x2_A860000    flush: a 3-card flush, ten-eight-six
 #
-# In a set of faces, bit f stands for face f. An ace is 14, and 1 when it is played low.
+# The cards are given as copies[face], with an ace as 14. For a suited shape they are only those of one suit.
 
-from libc.stdint cimport uint32_t
-
-from _recount_cards cimport SUITS, Hand, holding
+from libc.stdint cimport uint8_t, uint32_t
 
 ctypedef uint32_t Faces
 ctypedef uint32_t Strength
@@ -18,39 +16,26 @@ ctypedef uint32_t Strength
 cdef enum:
     NOT_MADE = 0
     NO_FACE = 0
-    LOW_ACE = 1
+    DEUCE = 2
     ACE = 14
     FACE_DIGITS = 7
 
 # Numbered as CardPattern is in rankings.py.
 cdef enum:
     HIGH_CARD, PAIR, TWO_PAIR, THREE_OF_A_KIND, STRAIGHT, FLUSH, FULL_HOUSE, FOUR_OF_A_KIND, STRAIGHT_FLUSH, ROYAL_FLUSH
+    FIVE_OF_A_KIND
 
-
-cdef inline int faces_in(Hand hand, int suit) noexcept nogil:
-    return holding(hand, suit) << 2
+ctypedef struct Wanted:
+    int shape
+    int length
+    const uint32_t* run_faces  # for each run, from the best down: a bit for each face that it needs
+    const Faces* runs  # and how it is written
+    int run_count
+    uint32_t substitutes  # a bit for each face that a wild card can be
 
 
 cdef inline Faces written_at(int place, int face) noexcept nogil:
     return (<Faces>face) << (4 * (FACE_DIGITS - 1 - place))
-
-
-cdef inline int highest_face(int faces) noexcept nogil:
-    cdef int face = ACE
-    while face != NO_FACE and not faces & (1 << face):
-        face -= 1
-    return face
-
-
-cdef inline Faces top_cards(int faces, int first_place, int length) noexcept nogil:
-    """Writes the highest of the faces, one to each place from `first_place` on, for as long as they last."""
-    cdef Faces written = 0
-    cdef int face, place = first_place
-    for face in range(ACE, LOW_ACE, -1):
-        if place < length and faces & (1 << face):
-            written |= written_at(place, face)
-            place += 1
-    return written
 
 
 cdef inline int count_of(int faces) noexcept nogil:
@@ -61,70 +46,81 @@ cdef inline int count_of(int faces) noexcept nogil:
     return count
 
 
-cdef inline Faces best_run(int faces, int length, bint ace_low) noexcept nogil:
-    """Finds the highest `length` faces in a row. A low ace is a copy below the deuce, so no run turns the corner."""
-    cdef Faces written = 0
-    cdef int top, place, run
-    if ace_low and faces & (1 << ACE):
-        faces |= 1 << LOW_ACE
-    for top in range(ACE, length - 1, -1):
-        run = ((1 << length) - 1) << (top - length + 1)
-        if faces & run == run:
-            for place in range(length):
-                written |= written_at(place, top - place)
-            return written
-    return NOT_MADE
+cdef inline int highest_face(const uint8_t* copies, int at_least, int other_than) noexcept nogil:
+    cdef int face
+    for face in range(ACE, DEUCE - 1, -1):
+        if copies[face] >= at_least and face != other_than:
+            return face
+    return NO_FACE
 
 
-cdef inline Faces best_sets(Hand hand, int larger, int smaller, int length) noexcept nogil:
+cdef inline Faces best_sets(const uint8_t* copies, int larger, int smaller, int length) noexcept nogil:
     """Finds `larger` cards of one face and `smaller` of another (or none), then kickers of yet other faces."""
-    cdef int at_least[SUITS + 1]  # at_least[n]: the faces held n times or more
     cdef Faces written = 0
-    cdef int suit, copies, place
-    at_least[:] = [~0, 0, 0, 0, 0]
-    for suit in range(SUITS):
-        for copies in range(SUITS, 0, -1):
-            at_least[copies] |= at_least[copies - 1] & faces_in(hand, suit)
-    cdef int first = highest_face(at_least[larger])
-    cdef int second = highest_face(at_least[smaller] & ~(1 << first)) if smaller else NO_FACE
+    cdef int face, place, first = highest_face(copies, larger, NO_FACE)
+    cdef int second = highest_face(copies, smaller, first) if smaller else NO_FACE
     if first == NO_FACE or (smaller and second == NO_FACE):
         return NOT_MADE
     for place in range(larger + smaller):
         written |= written_at(place, first if place < larger else second)
-    return written | top_cards(at_least[1] & ~(1 << first) & ~(1 << second), larger + smaller, length)
+    place = larger + smaller
+    for face in range(ACE, DEUCE - 1, -1):
+        if place < length and copies[face] and face != first and face != second:
+            written |= written_at(place, face)
+            place += 1
+    return written
 
 
-cdef inline Faces best_in_suit(int faces, int shape, int length, bint ace_low) noexcept nogil:
-    if count_of(faces) < length:
-        return NOT_MADE
-    if shape == FLUSH:
-        return top_cards(faces, 0, length)
-    cdef Faces run = best_run(faces, length, ace_low)
-    if shape == ROYAL_FLUSH and run < written_at(0, ACE):
-        return NOT_MADE
-    return run
+cdef inline Faces best_flush(const uint8_t* copies, int length) noexcept nogil:
+    cdef Faces written = 0
+    cdef int face, _, place = 0
+    for face in range(ACE, DEUCE - 1, -1):
+        for _ in range(min(<int>copies[face], length - place)):
+            written |= written_at(place, face)
+            place += 1
+    return written if place == length else NOT_MADE
 
 
-cdef inline Faces best_of_shape(Hand hand, int shape, int length, bint ace_low) noexcept nogil:
-    """Finds the best `length` cards of that shape, whatever better hand the cards make as well, or NOT_MADE."""
-    cdef Faces best = NOT_MADE
-    cdef int suit, any_suit = 0
+cdef inline Faces best_run(const uint8_t* copies, const Wanted* wanted) noexcept nogil:
+    cdef uint32_t held = 0
+    cdef int face, run
+    for face in range(DEUCE, ACE + 1):
+        held |= (copies[face] > 0) << face
+    for run in range(wanted.run_count):
+        if held & wanted.run_faces[run] == wanted.run_faces[run]:
+            return wanted.runs[run]
+    return NOT_MADE
+
+
+cdef inline Faces best_of_shape(const uint8_t* copies, const Wanted* wanted) noexcept nogil:
+    """Finds the best cards of that shape, whatever better hand the cards make as well, or NOT_MADE."""
+    cdef int shape = wanted.shape, length = wanted.length
     if shape == HIGH_CARD:
-        return best_sets(hand, 1, 0, length)
+        return best_sets(copies, 1, 0, length)
     if shape == PAIR:
-        return best_sets(hand, 2, 0, length)
+        return best_sets(copies, 2, 0, length)
     if shape == TWO_PAIR:
-        return best_sets(hand, 2, 2, length)
+        return best_sets(copies, 2, 2, length)
     if shape == THREE_OF_A_KIND:
-        return best_sets(hand, 3, 0, length)
+        return best_sets(copies, 3, 0, length)
     if shape == FULL_HOUSE:
-        return best_sets(hand, 3, 2, length)
+        return best_sets(copies, 3, 2, length)
     if shape == FOUR_OF_A_KIND:
-        return best_sets(hand, 4, 0, length)
-    if shape == STRAIGHT:
-        for suit in range(SUITS):
-            any_suit |= faces_in(hand, suit)
-        return best_run(any_suit, length, ace_low)
-    for suit in range(SUITS):
-        best = max(best, best_in_suit(faces_in(hand, suit), shape, length, ace_low))
+        return best_sets(copies, 4, 0, length)
+    if shape == FIVE_OF_A_KIND:
+        return best_sets(copies, 5, 0, length)
+    if shape == FLUSH:
+        return best_flush(copies, length)
+    return best_run(copies, wanted)
+
+
+cdef inline Faces best_with_wilds(uint8_t* copies, const Wanted* wanted, int wilds, int highest) noexcept nogil:
+    """Tries each wild card as every face up to `highest`. In a flush it cannot be a card that the flush has."""
+    cdef Faces best = best_of_shape(copies, wanted)
+    cdef int face
+    for face in range(DEUCE, highest + 1 if wilds else DEUCE):
+        if wanted.substitutes >> face & 1 and not (wanted.shape == FLUSH and copies[face]):
+            copies[face] += 1
+            best = max(best, best_with_wilds(copies, wanted, wilds - 1, face))
+            copies[face] -= 1
     return best

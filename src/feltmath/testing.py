@@ -11,8 +11,8 @@ from typing import Any
 
 from feltmath.counting.hands import evaluate_cards
 from feltmath.model.amounts import spell
-from feltmath.model.cards import read_cards
 from feltmath.model.deal import BOARD, DEALER, PLAYER, indexes_of
+from feltmath.model.decks import read_cards
 from feltmath.returns.options import Amount
 from feltmath.returns.pricer import pricer_for
 from feltmath.rulefile.load import GameSource
@@ -123,7 +123,7 @@ def _describe(trials: Trials, trial: Trial) -> str:
     hands = []
     for view in (trials.wager.hand, trials.wager.dealer):
         if view:
-            held = read_cards(card for pile in view.piles for card in cards_in_pile[pile])
+            held = read_cards([card for pile in view.piles for card in cards_in_pile[pile]], view.deck)
             hands.append(str(evaluate_cards(held, view.ranking, view.ace_low)))
     parts = [" against ".join(hands), trials.round_classifier.ending_words(trial.due.played)]
     return ": ".join(part for part in parts if part)

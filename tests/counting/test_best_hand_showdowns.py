@@ -115,12 +115,9 @@ def test_the_rules_in_words():
 @pytest.mark.parametrize(
     ("game", "changes", "words"),
     [
-        ("four-card-poker", {"main__dealer_shows": 2}, "dealer_shows: .* more than one upcard"),
-        ("four-card-poker", {"main__dealer_cards": 7}, "dealer_cards"),
-        ("four-card-poker", {"main__paytables__1__straight": 2}, "the row 'straight', .* add a row for flush"),
+        ("four-card-poker", {"main__dealer_shows": 2}, "dealer_shows: .* situations in memory"),
         ("four-card-poker", {"main__strategies__own": [{"upcard_below_card": 5}]}, "upcard_below_card"),
         ("three-card-poker", {"main__dealer_cards": 4}, "dealer_cards"),
-        ("top-flush", {"main__dealer_cards": 6}, "dealer_cards: .* different sizes"),
         ("mississippi-stud", {"main__dealer_cards": 6}, 'dealer_cards: .* kind "ante-play"'),
     ],
 )

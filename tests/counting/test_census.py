@@ -7,7 +7,7 @@ import pytest
 
 import feltmath
 from feltmath.counting.census import count_best_suits, count_classes, suit_classes
-from feltmath.counting.classifier import classifier_for
+from feltmath.counting.classifier import table_classifier
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.model.deal import PLAYER, Pile, View
 from feltmath.model.rankings import RANKINGS
@@ -32,7 +32,7 @@ def test_published_frequencies(ranking, cards):
 @pytest.mark.parametrize(("ranking", "cards"), [(name, n) for name, each in RANKINGS.items() for n in each.cards])
 def test_symmetry_agrees_with_visiting_every_hand(ranking, cards):
     visited = feltmath.count(cards, ranking, threads=3)
-    classifier = classifier_for(View((Pile("player", PLAYER, cards, 0),), RANKINGS[ranking]), ())
+    classifier = table_classifier(View((Pile("player", PLAYER, cards, 0),), RANKINGS[ranking]), ())
     by_symmetry = zip(classifier.classes, count_classes(classifier, Workers(1)), strict=True)
     assert visited == {each.name: hands for each, hands in by_symmetry}
     if RANKINGS[ranking].by_length:

@@ -8,9 +8,11 @@ from random import Random
 import pytest
 
 import feltmath
+from feltmath.counting import counters
 from feltmath.counting.counters import COUNTERS, one_hand
 from feltmath.counting.counters.base import Question
 from feltmath.model.schedules import PAYTABLE
+from feltmath.recent import Recent
 from feltmath.rulefile.built_in import built_in_games
 from feltmath.workers import Workers
 
@@ -131,18 +133,56 @@ def test_every_counter_of_side_bets_meets_another():
     questions = [shape(Random(seed)) for shape in SHAPES for seed in range(12)]
     pairs = {pair for question in questions for pair in combinations(able_to_answer(question), 2)}
     of_main_wagers = {"FlushShowdownCounter", "PatternShowdownCounter", "StreetCounter", "SharedBoardCounter"}
-    of_main_wagers.add("BestHandShowdownCounter")
+    of_main_wagers |= {"BestHandShowdownCounter", "AnyShowdownCounter", "AnyBoardCounter"}
     compared = {counter for pair in pairs for counter in pair}
     assert {counter.__name__ for counter in COUNTERS if counter not in compared} == of_main_wagers
 
 
-@pytest.mark.parametrize("game", built_in_games())
-def test_only_one_counter_can_answer_a_main_wager(game):
-    """Time then has no say in it. A second counter of such wagers must be compared with the first, as above."""
+@pytest.mark.parametrize("game", [game for game in built_in_games() if feltmath.load_game(game).main])
+def test_at_most_one_tuned_counter_can_answer_a_main_wager(game):
+    """Time then has no say in it. A second tuned counter must be compared with the first, as above."""
     main = feltmath.load_game(game).main
     tables = tuple(main.tables(next(iter(main.paytables.values()))).items())
     question = Question(main.hand, tables, len(main.streets), main.dealer, main.qualifier)
-    assert sum(isinstance(counter.seconds_for(question), float) for counter in COUNTERS) == 1
+    tuned = [counter for counter in COUNTERS if not counter.is_general]
+    assert sum(isinstance(counter.seconds_for(question), float) for counter in tuned) <= 1
+
+
+SMALL_BOARD = {
+    "kind": "shared-board",
+    "ranking": "flush",
+    "board": 3,
+    "dealer_qualifies": "2-card J-high",
+    "if_dealer_misses": {"ante": "returned"},
+    "streets": {"1": {"bets": [2], "otherwise": "check"}, "2": {"shows": 2, "bets": [1], "otherwise": "fold"}},
+    "paytables": {"1": {"3-card flush": 2}},
+}
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("three-card-poker", {}),
+        ("three-card-poker", {"wagers.main.dealer_shows": 1}),
+        ("three-card-poker", {"wagers": "drop", "cards": 1, "wagers.main": SMALL_BOARD}),
+        pytest.param("three-card-poker", {"wagers.main.dealer_shows": 2}, marks=pytest.mark.slow),
+        *(
+            pytest.param(game, {}, marks=pytest.mark.slow)
+            for game in ("caribbean-stud", "crazy-4-poker", "four-card-poker", "top-flush", "casino-holdem")
+        ),
+    ],
+)
+def test_the_general_counters_give_the_tuned_counters_tables(game, changes, monkeypatch):
+    def rows():
+        monkeypatch.setattr(counters, "_answered", Recent(16))
+        return [
+            result.rows
+            for result in feltmath.analyze(feltmath.load_game(game, overrides=changes), wager="main").results
+        ]
+
+    tuned = rows()
+    monkeypatch.setattr(counters, "COUNTERS", [counter for counter in COUNTERS if counter.is_general])
+    assert rows() == tuned
 
 
 def test_a_counter_that_is_one_hand_out_is_caught(monkeypatch):

@@ -5,10 +5,10 @@ import plain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from recount_parts import dealt_out
 
 from feltmath.counting.arrays import hand_of
 from feltmath.counting.showdown import LEAST, MOST, STATES, TOTAL, WEIGHT
-from feltmath.recount.showdown import deal_out
 from feltmath.workers import Workers
 
 QUALIFIERS = {
@@ -85,7 +85,7 @@ def test_against_dealing_out_every_dealer_hand(ranking, cards, upcard, examples)
     def compare(situation):
         game, hand, shown = situation
         qualifier = game.main.qualifier.category, game.main.qualifier.faces
-        assert engine_counts(game, hand, shown) == deal_out(ranking, hand, shown, qualifier)
+        assert engine_counts(game, hand, shown) == dealt_out(ranking, hand, shown, qualifier)
 
     compare()
 

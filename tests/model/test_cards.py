@@ -1,7 +1,8 @@
 import pytest
 
 from feltmath import FeltmathError
-from feltmath.model.cards import card_name, read_cards
+from feltmath.model.cards import card_name
+from feltmath.model.decks import read_cards
 
 
 @pytest.mark.parametrize(

@@ -10,22 +10,22 @@ from math import comb
 import numpy as np
 import plain
 import pytest
+from recount_parts import classifier_of, hand_bits, numbers_of
 from side_bet_parts import Deal, chances_of, is_, result_of
 
 from feltmath.model.clauses import AllOf, Not, Same
 from feltmath.model.conditions import LOSE, SHOWDOWNS, TIE, WIN
+from feltmath.model.rankings import RANKINGS
 from feltmath.recount import board_game
 from feltmath.recount.board_game import best_on_a_board
 from feltmath.recount.board_showdowns import BoardSweep, deal_out_board
-from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import hand_bits
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import PlainRow
 from feltmath.recount.side_bets import board_bet, every_deal
 from feltmath.workers import Workers
 
 SIGNS = {WIN: 1, TIE: 0, LOSE: -1}
-CLASSIFIER = PlainClassifier("flush", 3, True, [[PlainRow("2-card flush", (11,)), PlainRow("default")]])
+CLASSIFIER = classifier_of("flush", 3, True, [[PlainRow("2-card flush", (11,)), PlainRow("default")]])
 QUALIFIER = ("2-card flush", (9,))
 
 
@@ -153,10 +153,10 @@ def test_nets_are_taken_right_up_to_the_limit(sign):
         ({"shown": ()}, "actions open"),
         ({"hole": 0}, "no showdown"),
         ({"hole": 3}, "no showdown"),
-        ({"classifier": PlainClassifier("flush", 5, True, []), "hole": 4}, "no showdown"),
-        ({"classifier": PlainClassifier("straight-flush", 3, True, [])}, "cannot compare"),
+        ({"classifier": classifier_of("flush", 5, True, []), "hole": 4}, "no showdown"),
+        ({"classifier": classifier_of("straight-flush", 3, True, [])}, "cannot compare"),
         (
-            {"classifier": PlainClassifier("flush", 3, True, [[PlainRow("3-card flush", suit="hearts")]])},
+            {"classifier": classifier_of("flush", 3, True, [[PlainRow("3-card flush", suit="hearts")]])},
             "names a suit",
         ),
         ({"nets": [Fraction(1)] * 256}, "more than 255 actions"),
@@ -176,7 +176,9 @@ def test_each_limit_on_the_work_refuses(limit, monkeypatch):
 
 
 def test_one_published_hand():
-    counts = deal_out_board("poker", ["As", "7c"], ["Kd", "9h", "5c", "3s", "2d"], ("pair", ()))
+    counts = deal_out_board(
+        RANKINGS["poker"], numbers_of(["As", "7c"]), numbers_of(["Kd", "9h", "5c", "3s", "2d"]), ("pair", ())
+    )
     # Ultimate Texas Hold'em, after a raise of 1. With a high card the blind pushes on a win.
     nets = {(True, WIN): 2, (False, WIN): 1, (True, LOSE): -3, (False, LOSE): -2}
     assert sum(counts.values()) == 990
@@ -197,17 +199,12 @@ def test_dealing_out_and_sweeping_agree_with_a_plain_reading(ranking, hole, boar
     stub = [card for card in plain.DECK if card not in hole + board]
     dealers = [plain.VALUE[ranking]([*cards, *board]) for cards in combinations(stub, len(hole))]
     expected = Counter((dealer >= lowest_value, result_of(player, dealer)) for dealer in dealers)
-    assert deal_out_board(ranking, hole, board, qualifier) == expected
+    assert deal_out_board(RANKINGS[ranking], numbers_of(hole), numbers_of(board), qualifier) == expected
 
-    sweep = BoardSweep(ranking, len(hole), len(board), qualifier)
+    sweep = BoardSweep(RANKINGS[ranking], len(hole), len(board), qualifier)
     (deals,) = sweep.showdowns(np.array([hand_bits(board)], np.uint64), sweep.grades.of).deals
     assert deals[sweep.holes == hand_bits(hole)].tolist() == [[expected[ending] for ending in SHOWDOWNS]]
     assert deals.sum() == comb(52 - len(board), len(hole)) * len(dealers)
-
-
-def test_a_card_cannot_be_in_the_hole_and_on_the_board():
-    with pytest.raises(CannotRecount, match="As twice"):
-        deal_out_board("flush", ["As"], ["As", "2d"], None)
 
 
 PLAYER, DEALER = (0, 2, 3), (1, 2, 3)
@@ -227,7 +224,7 @@ def test_side_bets_agree_with_every_deal(sizes, watched):
         # A pair tells apart hands of one strength.
         pair = is_(poker, "pair")
         clauses += [is_(flush, "2-card flush", (10,)), AllOf((Not(pair), clauses[0])), Not(pair)]
-        ranked = flush, PlainClassifier("flush", flush.cards, True, [[PlainRow("1-card flush", (12,))]])
+        ranked = flush, classifier_of("flush", flush.cards, True, [[PlainRow("1-card flush", (12,))]])
     evaluator = deal.evaluator(clauses, ranked)
     counted = board_bet.count(evaluator, board_bet.seating_of(evaluator.bet), Workers())
     assert counted == every_deal.count(evaluator, Workers())
@@ -236,7 +233,7 @@ def test_side_bets_agree_with_every_deal(sizes, watched):
 def test_a_board_that_is_too_large_to_deal_is_swept():
     deal = Deal(2, 2, 2, 1)
     counted = chances_of(
-        deal.evaluator([], (deal.losing(PLAYER, DEALER, "flush"), PlainClassifier("flush", 5, True, [])))
+        deal.evaluator([], (deal.losing(PLAYER, DEALER, "flush"), classifier_of("flush", 5, True, [])))
     )
     # All seven cards are of one suit, and such hands never tie.
     assert counted["5-card flush", 0] == Fraction(4 * comb(13, 7), comb(52, 7))

@@ -9,9 +9,8 @@ from math import comb
 import numpy as np
 import plain
 import pytest
+from recount_parts import classifier_of, hand_bits
 
-from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import hand_bits
 from feltmath.recount.rankings import RANKINGS
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import Classification, PlainRow
@@ -129,7 +128,7 @@ def test_random_paytables(ranking, cards, ace_low):
     hands = lively_hands(rng, cards, 1000)
     for _ in range(4):
         tables = [random_table(rng, ranking, cards, hands, ace_low) for _ in range(rng.randint(1, 4))]
-        classifier = PlainClassifier(ranking, cards, ace_low, tables)
+        classifier = classifier_of(ranking, cards, ace_low, tables)
         indexes = classifier.classify(np.array([hand_bits(hand) for hand in hands], np.uint64))
         for hand, index in zip(hands, indexes, strict=True):
             assert classifier.classifications[index] == classification_of(ranking, hand, ace_low, tables), hand
@@ -143,7 +142,7 @@ def test_counting_every_hand_of_three_cards(ranking):
     rng = random.Random(ranking)
     tables = [random_table(rng, ranking, 3, hands, True) for _ in range(2)]
     expected = Counter(classification_of(ranking, hand, True, tables) for hand in hands)
-    assert PlainClassifier(ranking, 3, True, tables).count(Workers()) == expected
+    assert classifier_of(ranking, 3, True, tables).count(Workers()) == expected
 
 
 @pytest.mark.parametrize(
@@ -163,17 +162,16 @@ def test_counting_every_hand_of_three_cards(ranking):
     ],
 )
 def test_a_lone_poker_row_takes_every_hand_that_makes_it(cards, row, hands):
-    counts = PlainClassifier("poker", cards, False, [[row]]).count(Workers())
+    counts = classifier_of("poker", cards, False, [[row]]).count(Workers())
     assert sum(count for classification, count in counts.items() if classification.rows == (0,)) == hands
 
 
 @pytest.mark.parametrize(
     ("ranking", "cards", "row", "reason"),
     [
-        ("razz", 5, PlainRow("pair"), "no ranking"),
         ("poker", 8, PlainRow("pair"), "cannot rank 8 cards"),
         ("three-card", 3, PlainRow("two pair"), "no category"),
-        ("poker", 5, PlainRow("pair", (15, 15)), "no hand has the faces"),
+        ("poker", 5, PlainRow("pair", (16, 16)), "no hand has the faces"),
         ("poker", 5, PlainRow("pair", (6, 6, 14)), "only its leading rank"),
         ("flush", 5, PlainRow("2-card flush", (9, 8, 7)), "cannot name 3 faces"),
         ("straight-flush", 7, PlainRow("3-card straight flush", (9,)), "cannot name faces"),
@@ -185,9 +183,9 @@ def test_a_lone_poker_row_takes_every_hand_that_makes_it(cards, row, hands):
 )
 def test_what_the_classifier_does_not_know_is_refused(ranking, cards, row, reason):
     with pytest.raises(CannotRecount, match=reason):
-        PlainClassifier(ranking, cards, True, [[row]])
+        classifier_of(ranking, cards, True, [[row]])
 
 
 def test_hands_of_the_wrong_size_are_refused():
     with pytest.raises(CannotRecount, match="must have 5 cards"):
-        PlainClassifier("poker", 5, True, []).classify(deal(1, 0, 10, [6])[0])
+        classifier_of("poker", 5, True, []).classify(deal(1, 0, 10, [6])[0])

@@ -5,14 +5,13 @@ from fractions import Fraction
 from math import comb
 
 import pytest
+from recount_parts import classifier_of, dealt_out
 
-from feltmath.recount.classifier import PlainClassifier
 from feltmath.recount.main_game import best_play
 from feltmath.recount.meters.cycles import long_run
 from feltmath.recount.meters.running import PlainJackpot, PlainMeter, PlainPrize
 from feltmath.recount.rankings import RANKINGS
 from feltmath.recount.rows import PlainRow
-from feltmath.recount.showdown import deal_out
 from feltmath.recount.streets import best_streets
 from feltmath.workers import Workers
 
@@ -49,7 +48,7 @@ def poker_table(*pair_rows):
 def test_hand_frequencies(ranking, cards, published):
     counts = {
         classification.category: hands
-        for classification, hands in PlainClassifier(ranking, cards, True, []).count(Workers()).items()
+        for classification, hands in classifier_of(ranking, cards, True, []).count(Workers()).items()
     }
     assert sum(counts.values()) == comb(52, cards)
     assert [counts[category.name] for category in RANKINGS[ranking].categories[-len(published) :]] == published
@@ -62,13 +61,13 @@ def test_pair_plus_with_a_mini_royal():
         PlainRow("default"),
     ]
     pays = (50, 40, 30, 6, 4, 1, -1)
-    counts = PlainClassifier("three-card", 3, True, [rows]).count(Workers())
+    counts = classifier_of("three-card", 3, True, [rows]).count(Workers())
     assert sum(pays[classification.rows[0]] * hands for classification, hands in counts.items()) == -472
 
 
 def test_computed_high_card_flush_hand():
     hand = ["Th", "8h", "6h", "Js", "Ad", "Qd", "Jc"]
-    assert deal_out("flush", hand, [], ("3-card flush", (9,))) == (12108955, 4350740, 101581, 28818344)
+    assert dealt_out("flush", hand, [], ("3-card flush", (9,))) == (12108955, 4350740, 101581, 28818344)
 
 
 def test_three_card_poker_return_table():
@@ -76,7 +75,7 @@ def test_three_card_poker_return_table():
     nets = {
         category: [FOLD, tuple(Fraction(net + bonus) for net in (1, 2, 0, -2))] for category, bonus in bonuses.items()
     }
-    assert by_net(PlainClassifier("three-card", 3, True, []), False, ("high card", (12,)), nets) == {
+    assert by_net(classifier_of("three-card", 3, True, []), False, ("high card", (12,)), nets) == {
         7: 617044,
         6: 931972,
         5: 289104,
@@ -93,7 +92,7 @@ def test_three_card_poker_return_table():
 def test_caribbean_stud_return_table():
     pays = dict(zip(POKER, (1, 1, 2, 3, 4, 5, 7, 20, 50, 100), strict=True))
     nets = {category: [FOLD, tuple(map(Fraction, (1, 1 + 2 * pay, 0, -3)))] for category, pay in pays.items()}
-    table = by_net(PlainClassifier("poker", 5, True, []), True, ("high card", (14, 13)), nets)
+    table = by_net(classifier_of("poker", 5, True, []), True, ("high card", (14, 13)), nets)
     assert table.total() == 19933230517200
     assert sum(net * deals for net, deals in table.items()) == -1041372912372
     assert [table[net] for net in (201, 1, 0, -1)] == [16759740, 4532514033720, 321623100, 9523005974460]
@@ -127,7 +126,7 @@ def test_let_it_ride(left_out, average_wager):
     def net(history, classification):
         return Fraction(riding(history) * pays[classification.rows[0]])
 
-    classifier = PlainClassifier("poker", 5, True, [poker_table(PlainRow("pair", (10, 10), or_better=True))])
+    classifier = classifier_of("poker", 5, True, [poker_table(PlainRow("pair", (10, 10), or_better=True))])
     counts = best_streets(classifier, (3, 1), lambda history: 2 if len(history) < 2 else 0, net, Workers())
     assert sum(counts.values()) == 51_979_200
     assert mean(counts, net) == Fraction(-37963, 1082900)
@@ -159,7 +158,7 @@ def test_mississippi_stud(bets, straight, value, average_wager):
     def net(history, classification):
         return Fraction(staked(history) * (-1 if folded(history) else pays[classification.rows[0]]))
 
-    classifier = PlainClassifier(
+    classifier = classifier_of(
         "poker", 5, True, [poker_table(PlainRow("pair", (11, 11), or_better=True), PlainRow("pair", (6, 6), (10, 10)))]
     )
     counts = best_streets(

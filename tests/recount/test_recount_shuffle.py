@@ -3,8 +3,8 @@
 import numpy as np
 import plain
 import pytest
+from recount_parts import hand_bits
 
-from feltmath.recount.deck import hand_bits
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.shuffle import deal
 

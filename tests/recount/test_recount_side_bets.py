@@ -10,12 +10,12 @@ from math import comb
 import numpy as np
 import plain
 import pytest
+from recount_parts import classifier_of, hand_bits
 from side_bet_parts import Deal, at_least, chances_of, is_, result_of
 
+from feltmath.model import rankings
 from feltmath.model.cards import card_name
 from feltmath.model.clauses import AllOf, AnyOf, AtLeast, Compares, Is, Matches, Not, Same, SuitLengths
-from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import hand_bits
 from feltmath.recount.rankings import RANKINGS
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import PlainRow
@@ -93,8 +93,8 @@ def outcome(clauses, ranked, piles):
     view, classifier = ranked
     category = None
     if hand := selected(view, piles):
-        number, _ = value(classifier.ranking, hand)
-        category = names(classifier.ranking)[number - 1]
+        number, _ = value(classifier.ranking.name, hand)
+        category = names(classifier.ranking.name)[number - 1]
     return category, sum(holds(clause, piles) << index for index, clause in enumerate(clauses))
 
 
@@ -138,7 +138,7 @@ def test_rounds_against_a_plain_reading(sizes, ranking):
         rounds.append([[next(cards) for _ in range(size)] for size in sizes])
     deal = Deal(*sizes)
     clauses = every_sort_of_clause(deal, (0, 2), (1, 2), ranking)
-    classifier = PlainClassifier(ranking, sizes[0] + sizes[2], True, [])
+    classifier = classifier_of(ranking, sizes[0] + sizes[2], True, [])
     ranked = deal.losing((0, 2), (1, 2), ranking), classifier
     dealt = [np.array([hand_bits(hand) for hand in pile], np.uint64) for pile in zip(*rounds, strict=True)]
     classifications, bits = deal.evaluator(clauses, ranked).evaluate(dealt)
@@ -176,7 +176,7 @@ def on_three_cards(deal):
 def test_counts_against_plain_deals(sizes, bet, monkeypatch):
     deal = Deal(*sizes, 9)
     clauses, view = bet(deal)
-    ranked = view, PlainClassifier("flush", 1, True, [])
+    ranked = view, classifier_of("flush", 1, True, [])
     expected = chances(Counter(outcome(clauses, ranked, piles) for piles in plain_deals(sizes, plain.DECK)))
     for seconds in (30, 0):  # without symmetry, then with it
         monkeypatch.setattr(every_deal, "QUICK_SECONDS", seconds)
@@ -184,7 +184,7 @@ def test_counts_against_plain_deals(sizes, bet, monkeypatch):
 
 
 def test_symmetry_spares_the_suits_that_are_named(monkeypatch):
-    deal, classifier = Deal(2, 2), PlainClassifier("flush", 2, True, [[PlainRow("2-card flush", suit="hearts")]])
+    deal, classifier = Deal(2, 2), classifier_of("flush", 2, True, [[PlainRow("2-card flush", suit="hearts")]])
     player, dealer = deal.view(PLAYER, "flush"), deal.view(DEALER, "flush")
     clauses = [is_(dealer, "2-card flush", suit="clubs"), Matches(player, dealer, "suit", 1)]
     evaluator = deal.evaluator(clauses, (player, classifier))
@@ -218,15 +218,17 @@ def test_the_sweep_agrees_with_every_deal(ranking, flush, suit_on, monkeypatch):
     ]
     if ranking == "three-card":
         clauses.append(at_least(losing, "7K", 1))
-    evaluator = deal.evaluator(clauses, (losing, PlainClassifier(ranking, 3, True, [[PlainRow(second, (10,))]])))
-    assert both_hands.showdown_ranking(evaluator.bet) == ranking
+    evaluator = deal.evaluator(clauses, (losing, classifier_of(ranking, 3, True, [[PlainRow(second, (10,))]])))
+    assert both_hands.showdown_ranking(evaluator.bet).name == ranking
     monkeypatch.setattr(every_deal, "QUICK_SECONDS", 0)
-    assert chances(both_hands.count(evaluator, ranking, Workers())) == chances(every_deal.count(evaluator, Workers()))
+    assert chances(both_hands.count(evaluator, rankings.RANKINGS[ranking], Workers())) == chances(
+        every_deal.count(evaluator, Workers())
+    )
 
 
 def losing_hands(ranking, cards):
     deal = Deal(cards, cards)
-    ranked = deal.losing(PLAYER, DEALER, ranking), PlainClassifier(ranking, cards, True, [])
+    ranked = deal.losing(PLAYER, DEALER, ranking), classifier_of(ranking, cards, True, [])
     deals = comb(52, cards) * comb(52 - cards, cards)
     return {category: chance * deals for (category, _), chance in chances_of(deal.evaluator([], ranked)).items()}
 
@@ -276,7 +278,7 @@ def test_a_bet_that_looks_at_no_cards():
 
 
 def test_four_cards_make_no_flush_or_straight():
-    counts = PlainClassifier("poker", 4, True, []).count(Workers())
+    counts = classifier_of("poker", 4, True, []).count(Workers())
     assert {classification.category: hands for classification, hands in counts.items()} == {
         "high card": comb(13, 4) * 4**4,
         "pair": 13 * 6 * comb(12, 2) * 4**2,
@@ -287,7 +289,7 @@ def test_four_cards_make_no_flush_or_straight():
 
 
 def test_two_cards_in_a_run():
-    counts = PlainClassifier("straight-flush", 2, True, []).count(Workers())
+    counts = classifier_of("straight-flush", 2, True, []).count(Workers())
     assert sorted(counts.values()) == [4 * 13, comb(52, 2) - 4 * 13]
 
 

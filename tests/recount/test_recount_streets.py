@@ -9,9 +9,9 @@ from math import comb
 
 import numpy as np
 import pytest
+from recount_parts import classifier_of
 
 from feltmath.recount import prospects, streets
-from feltmath.recount.classifier import PlainClassifier
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import PlainRow
 from feltmath.recount.streets import best_streets
@@ -23,7 +23,7 @@ ROWS = [
     PlainRow("flush", (11,), suit="hearts"),
     PlainRow("straight", highest=(7,)),
 ]
-CLASSIFIER = PlainClassifier("three-card", 3, True, [ROWS])
+CLASSIFIER = classifier_of("three-card", 3, True, [ROWS])
 
 
 def searched(shown, actions, net):
@@ -88,7 +88,7 @@ def test_the_least_difference_decides_and_equals_go_to_the_earliest(nudge, chose
 
 
 def test_with_no_choice_the_deals_are_the_hands_in_every_order():
-    classifier = PlainClassifier("flush", 4, True, [[PlainRow("3-card flush", (10, 7), suit="clubs")]])
+    classifier = classifier_of("flush", 4, True, [[PlainRow("3-card flush", (10, 7), suit="clubs")]])
     counts = best_streets(classifier, (2, 1), lambda history: int(len(history) < 2), lambda *_: Fraction(0), Workers(3))
     assert counts == {
         ((0, 0), classification): hands * comb(4, 2) * 2

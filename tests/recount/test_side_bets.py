@@ -35,7 +35,7 @@ def bad_beat(deal, ties_lose=True):
 
 @pytest.fixture
 def engine_confuses_colours(own_counts, monkeypatch):
-    clubs, diamonds, hearts, spades = clauses.SUIT_MASKS
+    clubs, diamonds, hearts, spades = clauses.CARDS_BY_SUIT
     monkeypatch.setitem(clauses.KINDS, "colour", [clubs, diamonds | hearts | spades])
 
 

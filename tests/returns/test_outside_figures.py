@@ -8,7 +8,9 @@ import pytest
 from plain import FIXTURES, only, table_of, variant
 
 import feltmath
+from feltmath.counting import census
 from feltmath.model.amounts import rounded
+from feltmath.workers import Workers
 
 
 def percent(value, places):
@@ -132,3 +134,22 @@ def test_prime():
 
 def test_pennsylvanias_five_card_progressive():
     assert percent(only("caribbean-stud-envy", "progressive").long_run_return, 4) == "74.5960"  # computed
+
+
+def test_dj_wild():
+    main = feltmath.analyze("dj-wild", wager="main").results[0]
+    assert main.expected_value == Fraction(-170_378_972_520, 4_913_773_104_240)
+    hands = census.count_categories(feltmath.load_game("dj-wild").main.hand, Workers())
+    best_first = [1, 1_004, 1_400, 3_648, 51_688, 15_048, 18_956, 84_000, 458_040, 95_040, 1_341_180, 799_680]
+    assert list(hands.values()) == best_first
+
+
+@pytest.mark.parametrize(("packs", "edge"), [(1, "13.30"), (2, "7.26"), (4, "4.24"), (6, "3.24"), (8, "2.74")])
+def test_twenty_one_plus_three_by_the_number_of_packs(packs, edge):
+    game = feltmath.load_game("21-plus-3", overrides={"deck.packs": packs})
+    assert round(100 * feltmath.analyze(game, paytable=1).results[0].house_edge, 2) == Fraction(edge)
+
+
+def test_twenty_one_plus_three_with_five_pays():
+    (result,) = feltmath.analyze("21-plus-3", paytable=2).results
+    assert [row.count for row in result.rows] == [1_040, 10_368, 25_272, 155_520, 292_896, 4_528_224]

@@ -55,7 +55,7 @@ def test_no_answer_is_a_rule_unless_the_file_says_so(saved, base):
         assert [each for wager in game.wagers.values() for each in wager.readings_on("rule")] == []
         assert not any(wager.note.source or wager.note.text for wager in game.wagers.values())
         assert not any(note.source for wager in game.wagers.values() for note in wager.paytable_notes.values())
-        assert "deck" in [each.topic for each in game.main.readings_on("reading")]
+        assert "deck" in [each.topic for each in game.wagers["main"].readings if each.note.basis != "rule"]
 
 
 def test_a_users_own_game_is_not_said_to_have_rules_that_it_does_not_state(cli, saved, tmp_path):

@@ -103,9 +103,11 @@ def test_the_full_audit_covers_cards_seen_early_and_names_what_it_cannot(cli):
     assert feltmath.audit(variant("mississippi-stud", main__seen_early=[3]), full=True).holds
     for cards in (2, 3):
         shown = ["three-card-poker", "--wager", "main", "--set", f"wagers.main.dealer_shows={cards}"]
-        quick, refused = cli("audit", *shown), cli("audit", *shown, "--full")
-        assert (quick.status, "only sampled" in quick.out, "--full" in quick.out) == (0, True, False)
-        assert (refused.status, "the quick one samples it" in refused.err) == (2, True)
+        full = cli("audit", *shown, "--full")
+        assert (full.status, "the full audit agrees" in full.out) == (0, True)
+    shown = ["caribbean-stud", "--wager", "main", "--paytable", 1, "--set", "wagers.main.dealer_shows=3"]
+    refused = cli("audit", *shown, "--full")
+    assert (refused.status, "the quick one samples it" in refused.err) == (2, True)
 
 
 @slow

@@ -58,7 +58,7 @@ def any_rules(kind, draw):
             return draw.choice([-1, -0.5])
         table = by_hand([-1, 0, 1, 5, 20]) | draw.choice([{}, {"default": pay}])
         words = ["paytable", *(["win"] if ending != "win" else [])]
-        if ending == "dealer_misses" and kind == "shared-board":
+        if ending == "dealer_misses":
             words.append("plays")
         return draw.choice([pay, pay, table, draw.choice(words)])
 
@@ -317,7 +317,6 @@ def test_a_key_with_no_effect_is_pointed_out(changes, words):
         ("top-flush", {"settle": {"blind": {"win": 1}}}, "unknown bet 'blind'"),
         ("top-flush", {"settle": {"ante": {"tie": "win", "win": "tie"}}}, "circle"),
         ("top-flush", {"settle": {"ante": {"win": "plays"}}}, "settle.ante.win: expected a pay"),
-        ("top-flush", {"settle": {"bets": {"dealer_misses": "plays"}}}, "only on a shared board"),
         ("top-flush", {"settle": {"bets": {"fold": -0.5}}}, "settle.bets.fold: is never used"),
         ("mississippi-stud", {"settle": {"ante": {"win": {"flush": 6}}}}, "win reads a table that needs a default"),
         ("ultimate-texas-holdem", {"settle": {"blind": {"dealer_misses": {"flush": 6}}}}, "needs a default"),

@@ -191,9 +191,8 @@ def test_the_same_bytes_on_any_threads_and_without_vector_instructions(saved, ga
 @pytest.mark.parametrize(
     ("game", "changes", "key", "estimate"),
     [
-        (CASINO, {"cards": 3, "wagers.main.board": 4, "wagers.aa-bonus": "drop"}, "ranking", r"about \d+ hours"),
         (CASINO, {"wagers.main.dealer_shows": 2}, "dealer_shows", r"about \d+ hours"),
-        (CASINO, {"wagers.main.paytables.1.royal flush in spades": 999}, "paytables", r"about \d+ minutes"),
+        (CASINO, {"wagers.main.paytables.1.royal flush in spades": 999}, "paytables", "the four suits alike"),
         (BONUS, {"wagers.main.dealer_shows": 1}, "dealer_shows", r"about [\d,]+ situ"),
         (
             BONUS,

@@ -17,8 +17,9 @@ from feltmath.counting.arrays import (
     indexes_in_runs,
     with_suit_turned,
 )
-from feltmath.counting.census import ANY_STRENGTH, suit_classes
-from feltmath.counting.evaluator import Evaluator, StrengthTables, evaluator_for
+from feltmath.counting.census import suit_classes
+from feltmath.counting.evaluator import StrengthTables, TableEvaluator, table_evaluator
+from feltmath.counting.listing import ANY_STRENGTH
 from feltmath.counting.showdown import STATE_COLUMNS, Rows, ShowdownCounts
 from feltmath.model.cards import DECK, RANKS, SUITS
 from feltmath.workers import Workers
@@ -46,7 +47,7 @@ class Steps(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def lined_up(evaluator: Evaluator) -> LinedUp:
+def lined_up(evaluator: TableEvaluator) -> LinedUp:
     hands, weights = suit_classes(evaluator, 0, ANY_STRENGTH)
     indexes = evaluator.strength_indexes(hands)
     order = np.argsort(indexes.astype(np.uint16), kind="stable")
@@ -56,7 +57,7 @@ def lined_up(evaluator: Evaluator) -> LinedUp:
     return LinedUp(hands[order], weights[order], strengths, np.append(0, hands_of_each.cumsum()))
 
 
-def with_best_suit(evaluator: Evaluator, hands: Hands, suit: int) -> Hands:
+def with_best_suit(evaluator: TableEvaluator, hands: Hands, suit: int) -> Hands:
     """Turns the suits of each hand, so that its best is this one."""
     return with_suit_turned(hands, evaluator.best_suits(hands), suit)
 
@@ -82,9 +83,9 @@ def _suited_hands(cards: int, most_outside: int) -> Hands:
     return np.concatenate(hands)
 
 
-def _steps(dealer: Evaluator, most_outside: int) -> Steps:
+def _steps(dealer: TableEvaluator, most_outside: int) -> Steps:
     by_suit, by_ranks = dealer.entries
-    ignoring_suits = Evaluator(dealer.ranking, dealer.cards, dealer.recoded(StrengthTables(0 * by_suit, by_ranks)))
+    ignoring_suits = TableEvaluator(dealer.ranking, dealer.cards, dealer.recoded(StrengthTables(0 * by_suit, by_ranks)))
     patterns = _patterns(dealer.cards)
     suited = _suited_hands(dealer.cards, most_outside)
     unsuited_strengths, true_strengths = ignoring_suits.strengths(suited), dealer.strengths(suited)
@@ -111,8 +112,10 @@ class BestHandShowdown(ShowdownCounts):
 
     tasks = 1  # its three sweeps are what run on threads
 
-    def __init__(self, evaluator: Evaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers) -> None:
-        self._dealer = evaluator_for(evaluator.ranking, dealer_cards)
+    def __init__(
+        self, evaluator: TableEvaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers
+    ) -> None:
+        self._dealer = table_evaluator(evaluator.ranking, dealer_cards)
         self._most_outside = dealer_cards - evaluator.ranking.cards[0]
         self._steps = _steps(self._dealer, self._most_outside)
         self._workers = workers

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands, Strengths, upcard_ranks
+from feltmath.counting.arrays import Counts, Hands, Strengths, cards_of, upcard_ranks
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.model.rankings import CATEGORY_SHIFT, Ranking
 
@@ -70,12 +70,13 @@ class BoardSituations:
     @cached_property
     def outs(self) -> Counts:
         """Counts the single cards that would make a better hand than the player's with this board."""
-        with_one_more = self.boards[:, None] | CARD_BITS
+        one_card = cards_of(self.ranking.deck)
+        with_one_more = self.boards[:, None] | one_card
         made = evaluator_for(self.ranking, self.board_cards + 1).strengths(with_one_more.ravel())
         is_on_the_board = with_one_more == self.boards[:, None]
         made = np.where(is_on_the_board, 0, made.reshape(with_one_more.shape))
         # One sorted list serves all the boards, when a board's number comes before the strength.
         keys = np.arange(len(self.boards))[:, None] << STRENGTH_BITS | np.sort(made).astype(np.int64)
         stops = np.searchsorted(keys.ravel(), self.rows << STRENGTH_BITS | self.strengths, side="right")
-        not_better = stops - self.rows * len(CARD_BITS)
-        return np.asarray(len(CARD_BITS) - not_better)
+        not_better = stops - self.rows * len(one_card)
+        return np.asarray(len(one_card) - not_better)

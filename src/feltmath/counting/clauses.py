@@ -1,27 +1,27 @@
 """Reads a wager's own hands, and its paytable's rows, off many deals at once."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from functools import reduce
 from typing import assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting import _hands
 from feltmath.counting.arrays import (
-    SUIT_BITS,
-    WHOLE_SUIT,
+    Column,
     Counts,
     Dealt,
     Hands,
-    hand_of,
-    holdings_of,
+    Truths,
+    alike_in,
+    count_among,
+    faces_of,
     rounds_in,
     together,
 )
-from feltmath.counting.classifier import HandClassifier, classifier_for
+from feltmath.counting.classifier import Classifier, ranked_classifier
 from feltmath.counting.evaluator import evaluator_for
-from feltmath.model.cards import SUITS
+from feltmath.model.cards import DECK, DEUCE, SUITS
 from feltmath.model.clauses import (
     COLOUR,
     RANK,
@@ -33,8 +33,10 @@ from feltmath.model.clauses import (
     Clause,
     Compares,
     Is,
+    Kicker,
     Matches,
     Not,
+    Run,
     Same,
     SuitLengths,
     atoms_in,
@@ -42,29 +44,18 @@ from feltmath.model.clauses import (
 )
 from feltmath.model.conditions import LOSE, RESULTS, TIE, Ending
 from feltmath.model.deal import Contest, Pile, View
+from feltmath.model.rankings import CATEGORY_SHIFT, printed_face
 from feltmath.model.schedules import PAYTABLE, UNRANKED, HandClass, Rows
 
-Truths = NDArray[np.bool_]
-Column = NDArray[np.integer] | Truths
-
-MAX_KEYS = 1 << 20
-SUIT_MASKS = [WHOLE_SUIT << (SUIT_BITS * suit) for suit in range(len(SUITS))]
-ALL_SUITS = sum(1 << (SUIT_BITS * suit) for suit in range(len(SUITS)))  # times a holding: those ranks in every suit
-# The sets of cards that count as the same suit, or as the same colour.
+EVERY_CARD = range(DECK)
+CARDS_BY_SUIT = [frozenset(EVERY_CARD[suit :: len(SUITS)]) for suit in range(len(SUITS))]
+CLUBS, DIAMONDS, HEARTS, SPADES = CARDS_BY_SUIT
+# The sets of cards that count as alike in each way. A joker is in none.
 KINDS = {
-    SUIT: SUIT_MASKS,
-    COLOUR: [SUIT_MASKS[0] | SUIT_MASKS[3], SUIT_MASKS[1] | SUIT_MASKS[2]],
+    SUIT: CARDS_BY_SUIT,
+    COLOUR: [CLUBS | SPADES, DIAMONDS | HEARTS],
+    RANK: [frozenset(EVERY_CARD[first : first + len(SUITS)]) for first in sorted(CLUBS)],
 }
-
-
-def cards_in_common(hands: Hands, among: int) -> NDArray[np.uint8]:
-    counts = np.empty(len(hands), np.uint8)
-    _hands.count_among(hands, among, counts)
-    return counts
-
-
-def _mask(atom: AtLeast) -> int:
-    return int(hand_of(atom.among)[0])
 
 
 def treats_suits_alike(atom: Atom) -> bool:
@@ -72,8 +63,7 @@ def treats_suits_alike(atom: Atom) -> bool:
         case Is():
             return atom.phrase.suit is None
         case AtLeast():
-            clubs = _mask(atom) & WHOLE_SUIT
-            return _mask(atom) == clubs * ALL_SUITS
+            return all(kind <= atom.among or kind.isdisjoint(atom.among) for kind in KINDS[RANK])
         case Same() | Matches():
             return atom.what != COLOUR
     return True
@@ -123,14 +113,14 @@ class RowReader:
         self.atoms = list(dict.fromkeys(atom for _, clause in rows.named for atom in atoms_in(clause)))
         self.views = [view for atom in self.atoms for view in views_in(atom)]
         tables: dict[View, dict[str, Rows]] = {}
-        if rows.phrases:
+        if rows.phrases or not rows.named:
             self.views.append(hand)
             tables[hand] = {PAYTABLE: Rows(rows.ranking, rows.phrases)}
         for atom in self.atoms:
             if isinstance(atom, Is):
                 tables.setdefault(atom.view, {})[atom.phrase.name] = Rows(atom.view.ranking, (atom.phrase,))
-        self._classifiers: dict[View, HandClassifier] = {
-            view: classifier_for(view, tuple(own.items())) for view, own in tables.items()
+        self._classifiers: dict[View, Classifier] = {
+            view: ranked_classifier(view, tuple(own.items())) for view, own in tables.items()
         }
 
     @property
@@ -151,10 +141,10 @@ class RowReader:
         classes: list[HandClass] = [HandClass(UNRANKED, ((PAYTABLE, None),), None, UNRANKED.name)]
         class_indexes = np.zeros(len(deals), np.int64)
         if self.rows.phrases:
-            classifier = self._classifiers[self.hand]
-            classes += classifier.classes
-            class_indexes = np.where(deals.exists(self.hand), classifier.classify(deals.hands(self.hand)) + 1, 0)
-        columns: list[Column] = [class_indexes, *(self._holds(clause, deals) for _, clause in self.rows.named)]
+            ranked, indexes = self._classifiers[self.hand].classes_of(deals.hands(self.hand))
+            classes += ranked
+            class_indexes = np.where(deals.exists(self.hand), indexes + 1, 0)
+        columns: list[Column] = [class_indexes, *(self.holds(clause, deals) for _, clause in self.rows.named)]
         examples, kinds = alike_in(columns)
         by_kind = zip(*(column[examples].tolist() for column in columns), strict=True)
         return [self._ending(classes[index], truths) for index, *truths in by_kind], kinds
@@ -173,12 +163,12 @@ class RowReader:
         return list(dict(self._signature(deals, only)).values())
 
     def _signature(self, deals: Deals, only: set[View] | None) -> Iterator[tuple[Hashable, Column]]:
-        by_suit: set[tuple[View, int]] = set()  # each view, and the ranks that are to be counted in each of its suits
+        by_suit: set[tuple[View, frozenset[int]]] = set()  # each view, and cards to be counted suit by suit
         for view, classifier in self._classifiers.items():
             if only is None or view in only:
-                yield view, classifier.codes(deals.hands(view))
+                yield from (((view, n), column) for n, column in enumerate(classifier.codes(deals.hands(view))))
                 if classifier.named_suits:
-                    by_suit.add((view, WHOLE_SUIT))
+                    by_suit.add((view, frozenset(EVERY_CARD) - view.deck.wild_cards))
         for atom in self.atoms:
             if isinstance(atom, Is | Compares):
                 continue
@@ -187,47 +177,66 @@ class RowReader:
             if treats_suits_alike(atom):
                 yield atom, self._test(atom, deals)
             elif isinstance(atom, AtLeast):
-                by_suit |= {(atom.view, ranks) for ranks in holdings_of(hand_of(atom.among))[0].tolist() if ranks}
+                by_suit |= {(atom.view, _of_the_same_ranks(atom.among & suit)) for suit in CARDS_BY_SUIT}
+                by_suit.add((atom.view, atom.among - set(EVERY_CARD)))
             else:
-                by_suit |= {(view, WHOLE_SUIT) for view in views_in(atom)}
-        for view, ranks in by_suit:
-            for suit in range(len(SUITS)):
-                yield (view, ranks, suit), cards_in_common(deals.hands(view), ranks << (SUIT_BITS * suit))
+                by_suit |= {(view, frozenset(EVERY_CARD)) for view in views_in(atom)}
+        for view, cards in by_suit:
+            for some in {cards & suit for suit in CARDS_BY_SUIT} | {cards - set(EVERY_CARD)}:
+                if some:
+                    yield (view, some), count_among(deals.hands(view), some, view.deck)
         for contest in {view.contest for view in self.views if view.contest}:
             yield contest, deals.results(contest)
 
-    def _holds(self, clause: Clause, deals: Deals) -> Truths:
+    def holds(self, clause: Clause, deals: Deals) -> Truths:
         match clause:
             case AllOf(parts):
-                return reduce(np.logical_and, (self._holds(part, deals) for part in parts))
+                return reduce(np.logical_and, (self.holds(part, deals) for part in parts))
             case AnyOf(parts):
-                return reduce(np.logical_or, (self._holds(part, deals) for part in parts))
+                return reduce(np.logical_or, (self.holds(part, deals) for part in parts))
             case Not(part):
-                return ~self._holds(part, deals)
+                return ~self.holds(part, deals)
             case Compares(contest, result):
                 return np.asarray(deals.results(contest) == RESULTS.index(result))
         return self._test(clause, deals) & deals.exists(clause.view)
 
-    def _test(self, atom: Is | AtLeast | Same | SuitLengths | Matches, deals: Deals) -> Truths:
-        hands = deals.hands(atom.view)
+    def _test(self, atom: Is | AtLeast | Same | SuitLengths | Run | Kicker | Matches, deals: Deals) -> Truths:
+        view, hands = atom.view, deals.hands(atom.view)
+
+        def among(cards: Collection[int]) -> NDArray[np.uint8]:
+            return count_among(hands, cards, view.deck)
+
         match atom:
             case Is():
-                classifier = self._classifiers[atom.view]
-                by_class = [_satisfies(hand, atom) for hand in classifier.classes]
-                return np.asarray(np.take(by_class, classifier.classify(hands)))
+                classes, indexes = self._classifiers[view].classes_of(hands)
+                return np.asarray(np.take([_satisfies(hand, atom) for hand in classes], indexes))
             case AtLeast():
-                return cards_in_common(hands, _mask(atom)) >= atom.count
-            case Same() if atom.what == RANK:
-                return np.asarray(cards_in_common(_ranks_held(hands), WHOLE_SUIT) == 1)
+                return among(atom.among) >= atom.count
             case Same():
-                return np.asarray(np.any([(hands & np.uint64(kind)) == hands for kind in KINDS[atom.what]], axis=0))
+                return np.asarray(reduce(np.logical_or, (among(kind) == view.cards for kind in KINDS[atom.what])))
             case SuitLengths():
-                lengths = [cards_in_common(hands, suit) for suit in SUIT_MASKS]
+                lengths = list(map(among, CARDS_BY_SUIT))
                 return np.asarray(reduce(np.logical_and, map(np.equal, _longest_first(lengths), atom.lengths)))
+            case Run():
+                wild = view.deck.wild_cards
+                is_held = {face: among(kind - wild) > 0 for face, kind in enumerate(KINDS[RANK], DEUCE)}
+                runs = view.ranking.runs(atom.length, view.ace_low)
+                filled = (sum((is_held[printed_face(face)] for face in run), among(wild)) for run in runs)
+                return reduce(np.logical_or, (each >= atom.length for each in filled), np.zeros(len(hands), bool))
+            case Kicker():
+                strengths = evaluator_for(view.ranking, view.cards, view.ace_low).strengths(hands)
+                place = sum(times for times in view.ranking.category(atom.category).sets if times > 1)
+                is_of_the_category = strengths >> CATEGORY_SHIFT == view.ranking.number(atom.category)
+                return np.asarray(is_of_the_category & np.isin(faces_of(strengths)[:, place], list(atom.faces)))
             case Matches():
-                matching = hands & _cards_like(deals.hands(atom.other), atom.what)
-                return cards_in_common(matching, WHOLE_SUIT * ALL_SUITS) >= atom.count
+                others = deals.hands(atom.other)
+                matching = (among(kind) * (count_among(others, kind, view.deck) > 0) for kind in KINDS[atom.what])
+                return np.asarray(sum(matching)) >= atom.count
         assert_never(atom)
+
+
+def _of_the_same_ranks(cards: frozenset[int]) -> frozenset[int]:
+    return frozenset(card for kind in KINDS[RANK] if kind & cards for card in kind)
 
 
 def _satisfies(hand: HandClass, atom: Is) -> bool:
@@ -238,20 +247,6 @@ def _satisfies(hand: HandClass, atom: Is) -> bool:
     return hand.row(atom.phrase.name) is not None
 
 
-def _ranks_held(hands: Hands) -> Hands:
-    """Folds each hand's four holdings into one."""
-    halves = hands | hands >> np.uint64(2 * SUIT_BITS)
-    return np.asarray((halves | halves >> np.uint64(SUIT_BITS)) & np.uint64(WHOLE_SUIT))
-
-
-def _cards_like(hands: Hands, what: str) -> Hands:
-    """Gives every card that has the rank, the suit or the colour of a card in the hand."""
-    if what == RANK:
-        return _ranks_held(hands) * np.uint64(ALL_SUITS)
-    kinds = map(np.uint64, KINDS[what])
-    return reduce(np.bitwise_or, (np.where(hands & kind, kind, np.uint64(0)) for kind in kinds))
-
-
 def _longest_first(lengths: list[NDArray[np.uint8]]) -> list[NDArray[np.uint8]]:
     for one, other in ((0, 1), (2, 3), (0, 2), (1, 3), (1, 2)):  # five swaps put any four in order
         lengths[one], lengths[other] = (
@@ -259,24 +254,3 @@ def _longest_first(lengths: list[NDArray[np.uint8]]) -> list[NDArray[np.uint8]]:
             np.minimum(lengths[one], lengths[other]),
         )
     return lengths
-
-
-def alike_in(columns: list[Column]) -> tuple[Counts, Counts]:
-    """Sorts rows into kinds that agree in every column. Gives one row of each kind, and each row's kind."""
-    keys = np.zeros(len(columns[0]), np.int64)  # each column that varies adds a digit
-    kinds = 1  # that the keys could tell apart so far
-    for column in columns:
-        least, most = int(column.min()), int(column.max())
-        if least < most:
-            if kinds * (most + 1) > MAX_KEYS:  # make room by numbering only the keys that occur
-                distinct, keys = np.unique(keys, return_inverse=True)
-                kinds = len(distinct)
-            keys *= most + 1
-            keys += column
-            kinds *= most + 1
-    example_of = np.full(kinds, -1, np.int32)
-    example_of[keys] = np.arange(len(keys), dtype=np.int32)
-    occurring = np.flatnonzero(example_of >= 0)
-    kind_of = np.empty(kinds, np.int64)
-    kind_of[occurring] = np.arange(len(occurring))
-    return example_of[occurring].astype(np.int64), kind_of[keys]

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from feltmath.counting import _hands
 from feltmath.counting.arrays import Strengths, hand_of
-from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.evaluator import evaluator_for, table_evaluator
 from feltmath.errors import CardError, OptionError
-from feltmath.model.cards import DECK, SUITS, Cards, card_name, face_name, read_cards
+from feltmath.model.cards import DECK, SUITS, Cards, card_name, face_name
+from feltmath.model.decks import read_cards
 from feltmath.model.rankings import CATEGORY_SHIFT, Ranking, check_size, faces_in, ranking_named
 from feltmath.workers import Workers
 
@@ -37,7 +38,7 @@ class Hand:
 
     def __str__(self) -> str:
         suit = f" of {self.suit}" if self.suit else ""
-        return f"{self.category} ({'-'.join(self.ranks)}{suit})"
+        return f"{self.category} ({'-'.join(self.ranks)}{suit})" if self.ranks else self.category
 
 
 def evaluate(cards: Cards, ranking: str = "poker", *, ace_low: bool = True) -> Hand:
@@ -54,13 +55,13 @@ def evaluate(cards: Cards, ranking: str = "poker", *, ace_low: bool = True) -> H
 
 def evaluate_cards(held: Sequence[int], chosen: Ranking, ace_low: bool) -> Hand:
     """Evaluates cards without checking how many there are, so they may be only the first few of a hand."""
-    strength = int(evaluator_for(chosen, len(held), ace_low).strengths(hand_of(held))[0])
+    evaluator, hand = evaluator_for(chosen, len(held), ace_low), hand_of(held, chosen.deck)
+    strength = int(evaluator.strengths(hand)[0])
     category = chosen.category_of(strength)
     ranks = "".join(map(face_name, faces_in(strength)))
     suit = None
     if chosen.category(category).suited:
-        names = {card_name(card) for card in held}
-        suit = next(each for each in reversed(SUITS) if all(rank + each[0] in names for rank in ranks))
+        suit = SUITS[evaluator.best_suits(hand)[0]]
     return Hand(chosen.name, strength, category, ranks, suit)
 
 
@@ -75,7 +76,7 @@ def evaluate_many(
     chosen = ranking_named(ranking, ace_low)
     given = _integer_rows(hands)
     _check_hand_size(chosen, given.shape[1])
-    tables = evaluator_for(chosen, given.shape[1], ace_low).tables
+    tables = table_evaluator(chosen, given.shape[1], ace_low).tables
     strengths = np.empty(len(given), np.uint32)
 
     def rank_from(start: int) -> None:

@@ -22,7 +22,7 @@ from feltmath.counting.arrays import (
     indexes_in_runs,
 )
 from feltmath.counting.census import suit_classes
-from feltmath.counting.evaluator import Evaluator, evaluator_for
+from feltmath.counting.evaluator import TableEvaluator, table_evaluator
 from feltmath.counting.upcards import Upcards
 from feltmath.model.cards import DECK, SUITS
 from feltmath.model.rankings import CATEGORY_SHIFT, Ranking
@@ -69,12 +69,14 @@ class ShowdownCounts(ABC):
 
     tasks = 32
 
-    def __init__(self, evaluator: Evaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers) -> None:
+    def __init__(
+        self, evaluator: TableEvaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers
+    ) -> None:
         self.evaluator = evaluator
         self.shown = shown
         self.upcards = Upcards.of(evaluator.ranking, shown, qualifier)
         self.strengths = evaluator.every_strength
-        dealers = evaluator_for(evaluator.ranking, dealer_cards).every_strength
+        dealers = table_evaluator(evaluator.ranking, dealer_cards).every_strength
         self.qualifier = int(dealers[np.searchsorted(dealers, qualifier)])  # the weakest real hand that qualifies
         self.width = self.upcards.sorts  # cells for each strength
         self.dealer_hands = comb(DECK - evaluator.cards - shown, dealer_cards - shown)
@@ -216,7 +218,9 @@ class FlushShowdown(ShowdownCounts):
 class PatternShowdown(ShowdownCounts):
     """A showdown in which every card plays, which ext/_pattern_showdown.pyx counts."""
 
-    def __init__(self, evaluator: Evaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers) -> None:
+    def __init__(
+        self, evaluator: TableEvaluator, dealer_cards: int, shown: int, qualifier: int, workers: Workers
+    ) -> None:
         if shown <= 1:
             self.tasks = 2  # each one sweeps from the bottom, which is then much of the work
         super().__init__(evaluator, dealer_cards, shown, qualifier, workers)

@@ -1,6 +1,7 @@
 """The tree of a hand that is shown over several streets, built from the hands that each card can make."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -8,13 +9,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting import _hands
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands, every_hand
-from feltmath.counting.classifier import HandClassifier
+from feltmath.counting.arrays import Counts, Hands, cards_of, every_set
+from feltmath.counting.classifier import Classifier
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.counting.trees import Step, Tree, TreeSituations
 from feltmath.model.conditions import Ending
 from feltmath.model.deal import View
+from feltmath.model.schedules import HandClass
 from feltmath.workers import Workers
 
 HANDS_PER_TASK = 20_000
@@ -40,8 +41,8 @@ class GrowingHands:
     @classmethod
     def from_these(cls, view: View, streets: int, first: Hands, cards_out: Hands) -> "GrowingHands":
         """Grows the given hands of the first street. Each must have as many cards out of the deck as any other."""
-        is_live = (cards_out[:, None] & CARD_BITS) == 0
-        live = np.broadcast_to(CARD_BITS, is_live.shape)[is_live].reshape(len(first), -1)
+        is_live = (cards_out[:, None] & cards_of(view.deck)) == 0
+        live = np.broadcast_to(cards_of(view.deck), is_live.shape)[is_live].reshape(len(first), -1)
         fewest = view.cards_seen(0)
         hands, successors = {}, {}
         for cards in range(fewest, max_cards_listed(view, streets) + 1):
@@ -57,33 +58,37 @@ class GrowingHands:
         sizes = range(fewer, more)
         return Step([self.successors[cards] for cards in sizes], [len(self.hands[cards + 1]) for cards in sizes])
 
-    def tree(self, classifier: HandClassifier, weights: Counts, workers: Workers) -> Tree:
+    def tree(self, classifier: Classifier, weights: Counts, workers: Workers) -> Tree:
         seen = [self.view.cards_seen(street) for street in range(self.streets)]
         steps = [self.step(fewer, more) for fewer, more in pairwise(seen)]
-        last = self._last_counts(classifier, seen[-1], workers)
+        classes, last = self._last_counts(classifier, seen[-1], workers)
         occurs = np.flatnonzero(last.any(axis=1))
         counts = [last[occurs]]
         for step in reversed(steps):
             counts.insert(0, step.back(counts[0]))
         streets = [self._situations(cards, deals) for cards, deals in zip(seen, counts, strict=True)]
-        return Tree(tuple(Ending(classifier.classes[index]) for index in occurs), weights, streets, steps)
+        return Tree(tuple(Ending(classes[index]) for index in occurs.tolist()), weights, streets, steps)
 
-    def _last_counts(self, classifier: HandClassifier, seen: int, workers: Workers) -> Counts:
-        """Counts the deals by [class of the final hand, situation of the last street]."""
+    def _last_counts(self, classifier: Classifier, seen: int, workers: Workers) -> tuple[Sequence[HandClass], Counts]:
+        """Gives the classes of the final hand, and counts the deals by [class, situation of the last street]."""
         hands = self.hands[max(self.hands)]
-        counts = np.zeros((len(hands), len(classifier.classes)), np.int32)
         if seen == self.view.cards:
-            counts[np.arange(len(hands)), classifier.classify(hands)] = 1
-            return counts.T.astype(np.int64, order="C")
+            classes, indexes = classifier.classes_of(hands)
+            return classes, (indexes == np.arange(len(classes))[:, np.newaxis]).astype(np.int64)
 
-        def count_from(start: int) -> None:
-            some = slice(start, start + HANDS_PER_TASK)
-            _hands.count_last_card(classifier.tables, classifier.grid, hands[some], self.cards_out[some], counts[some])
+        def count_in(some: slice) -> tuple[Sequence[HandClass], Counts]:
+            return classifier.with_a_last_card(hands[some], self.cards_out[some], self.view.deck)
 
-        list(workers.map(count_from, range(0, len(hands), HANDS_PER_TASK), "counting"))
+        tasks = [slice(start, start + HANDS_PER_TASK) for start in range(0, len(hands), HANDS_PER_TASK)]
+        by_class: defaultdict[HandClass, Counts] = defaultdict(lambda: np.zeros(len(hands), np.int64))
+        for some, (classes, counted) in zip(tasks, workers.map(count_in, tasks, "counting"), strict=True):
+            for hand, column in zip(classes, counted.T, strict=True):
+                by_class[hand][some] = column
+        classes = sorted(by_class, key=lambda hand: hand.hands.weakest)
+        counts = np.stack([by_class.pop(hand) for hand in classes])
         # The cards still to come are one pile, and any of them could have been the one that was counted last.
         to_come = self.view.cards - seen
-        return self.step(seen, self.view.cards - 1).back(counts.T.astype(np.int64, order="C")) // to_come
+        return classes, self.step(seen, self.view.cards - 1).back(counts) // to_come
 
     def _situations(self, cards: int, counts: Counts) -> TreeSituations:
         hands = self.hands[cards]
@@ -95,16 +100,11 @@ class GrowingHands:
 @lru_cache(maxsize=16)
 def _choices(live: int, cards: int) -> tuple[Counts, Successors | None]:
     """Lists every choice of so many live cards, by [choice, card], and the successors of those one card smaller."""
-    deck = CARD_BITS[:live]
-    chosen = _hands_from(deck, cards)
+    deck = np.uint64(1) << np.arange(live, dtype=np.uint64)
+    chosen = every_set(deck, cards)
     indexes = np.nonzero(chosen[:, None] & deck)[1].reshape(len(chosen), cards)
     if not cards:
         return indexes, None
-    fewer = _hands_from(deck, cards - 1)[:, None]
+    fewer = every_set(deck, cards - 1)[:, None]
     larger = (fewer | deck)[(fewer & deck) == 0].reshape(len(fewer), -1)
     return indexes, np.searchsorted(chosen, larger).T.astype(np.int32, order="C")
-
-
-def _hands_from(deck: Hands, cards: int) -> Hands:
-    hands = every_hand(cards)
-    return np.asarray(hands[(hands & ~deck.sum()) == 0])

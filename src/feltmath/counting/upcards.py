@@ -5,18 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from feltmath.counting.arrays import Counts, Hands, Strengths, faces_of, upcard_ranks
-from feltmath.counting.census import ANY_STRENGTH, suit_classes
 from feltmath.counting.evaluator import evaluator_for
-from feltmath.model.cards import ACE
+from feltmath.counting.listing import listed_hands
+from feltmath.model.cards import ACE, DEUCE, TOP_ACE
 from feltmath.model.rankings import CATEGORY_SHIFT, Ranking, strength_from
 
-CATEGORIES_BY_RANK = 2  # under a poker ranking: high card and pair
+BY_RANK = ("high card", "pair")  # under a poker ranking
 
 
 def first_of_each_sort(ranking: Ranking, strengths: Strengths, qualifier: int) -> Counts:
     """Gives the index at which each sort starts, among some rising strengths. The qualifier starts a sort too."""
     categories = strengths >> CATEGORY_SHIFT
-    top_ranks = np.where(ranking.by_length | (categories <= CATEGORIES_BY_RANK), faces_of(strengths)[:, 0], 0)
+    is_by_rank = ranking.by_length | np.isin(
+        categories, [ranking.number(name) for name in BY_RANK if ranking.has(name)]
+    )
+    top_ranks = np.where(is_by_rank, faces_of(strengths)[:, 0], 0)
     marks = np.stack([categories, top_ranks, strengths >= qualifier])
     return np.flatnonzero(np.append(True, (marks[:, 1:] != marks[:, :-1]).any(axis=0)))
 
@@ -32,13 +35,12 @@ class Upcards:
 
     @classmethod
     def of(cls, ranking: Ranking, cards: int, qualifier: int) -> "Upcards":
-        if cards <= 1:  # one sort for nothing, or one for each rank
-            faces = [(face,) for face in range(2, ACE + 1)] if cards else [()]
+        if cards <= 1:  # one sort for nothing, or one for each rank and then one for a joker
+            highest = TOP_ACE if ranking.deck.jokers else ACE
+            faces = [(face,) for face in range(DEUCE, highest + 1)] if cards else [()]
             strengths = np.array([strength_from(1, each) for each in faces], np.uint32)
             return cls(ranking, cards, strengths, np.arange(len(strengths) + 1))
-        evaluator = evaluator_for(ranking, cards)
-        hands, _ = suit_classes(evaluator, 0, ANY_STRENGTH)
-        strengths = np.unique(evaluator.strengths(hands))
+        strengths = np.unique(evaluator_for(ranking, cards).strengths(listed_hands(ranking.deck, cards).hands))
         firsts = first_of_each_sort(ranking, strengths, qualifier)
         return cls(ranking, cards, strengths, np.append(firsts, len(strengths)))
 

@@ -1,4 +1,4 @@
-"""Cards as people type them. A card's number is 4 * rank + suit, from 2c (0) to As (51)."""
+"""Cards as people type them. A card's number is 4 * rank + suit, from 2c (0) to As (51). Jokers follow."""
 
 import re
 import unicodedata
@@ -10,23 +10,28 @@ from feltmath.errors import CardError, quoted
 RANKS = "23456789TJQKA"
 SUIT_LETTERS = "cdhs"
 SUITS = ("clubs", "diamonds", "hearts", "spades")
-DECK = 52
+DECK = 52  # the cards in a standard deck
+JOKER = 52
+MAX_JOKERS = 4
+JOKER_NAME = "Jk"
+RANK_NAMES = (*RANKS, JOKER_NAME)  # by a card's number over 4
 LOW_ACE, DEUCE, ACE = 1, 2, 14  # face values
+TOP_ACE = 15  # the ace of a low straight that outranks every other straight
 
 Cards = str | Iterable[str | int]
 
 _SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f\ufeff")
-_CARD = re.compile(r"(10|[2-9tjqka])\s*([cdhs])", re.IGNORECASE | re.ASCII)
+_CARD = re.compile(r"(10|[2-9tjqka])\s*([cdhs])|joker|jk", re.IGNORECASE | re.ASCII)
 _GAP = re.compile(r"[\s,;|/\-\[\]()'\"]*")
 
 
 def card_name(card: int) -> str:
-    return RANKS[card // 4] + SUIT_LETTERS[card % 4]
+    return JOKER_NAME if card >= JOKER else RANKS[card // 4] + SUIT_LETTERS[card % 4]
 
 
 def face_name(face: int) -> str:
     """Gives the letter or digit of a face value."""
-    return "A" if face == LOW_ACE else RANKS[face - DEUCE]
+    return "A" if face in (LOW_ACE, TOP_ACE) else RANKS[face - DEUCE]
 
 
 def face_of(name: str) -> int:
@@ -38,27 +43,12 @@ def card_number(face_text: str, suit_letter: str) -> int:
     return 4 * rank + SUIT_LETTERS.index(suit_letter.lower())
 
 
-def read_cards(cards: Cards) -> tuple[int, ...]:
-    """Reads cards from text, or from a list of names and numbers. No card may come twice.
-
-    >>> [card_name(card) for card in read_cards("10h,TS A♠2c")]
-    ['Th', 'Ts', 'As', '2c']
-    """
+def cards_given(cards: Cards) -> list[int]:
+    """Reads cards as they stand, even if one comes twice. Every joker is JOKER."""
     if isinstance(cards, bytes) or not isinstance(cards, Iterable):
         raise CardError(f"expected cards such as 'As Kd', not {quoted(cards)}")
     parts = [cards] if isinstance(cards, str) else cards
-    numbers = [card for part in parts for card in _read_part(part)]
-    seen = set()
-    for card in numbers:
-        if card in seen:
-            raise CardError(f"{card_name(card)} appears twice")
-        seen.add(card)
-    return tuple(numbers)
-
-
-def cards_written(text: str) -> list[int]:
-    """Reads the cards in a text as they stand, even if one comes twice."""
-    return list(_read_part(text))
+    return [card for part in parts for card in _read_part(part)]
 
 
 def _read_part(part: str | int) -> Iterable[int]:
@@ -74,5 +64,5 @@ def _read_part(part: str | int) -> Iterable[int]:
         if not card:
             word = re.split(r"[\s,;]", text[gap.end() :])[0]
             raise CardError(f"{quoted(word)} is not a card: write a rank (2-9, T or 10, J, Q, K, A), then c, d, h or s")
-        yield card_number(card[1], card[2])
+        yield card_number(card[1], card[2]) if card[1] else JOKER
         position = card.end()

@@ -8,6 +8,8 @@ recount/side_bets/evaluator.py.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from feltmath.model.amounts import in_a_list
+from feltmath.model.cards import face_name
 from feltmath.model.deal import Contest, View
 from feltmath.model.phrases import Phrase
 
@@ -23,7 +25,8 @@ class Is:
 
     @property
     def words(self) -> str:
-        return f"{self.view.words} make {self.phrase.name}"
+        natural = ", with no card used as a wild card" if self.view.deck.is_natural else ""
+        return f"{self.view.words} make {self.phrase.name}{natural}"
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class AtLeast:
 
     @property
     def words(self) -> str:
-        if 1 < self.count == len(self.among):
+        if 1 < self.count == len(self.among) and not self.view.deck.is_a_shoe:
             return f"{self.view.words} include every card that is {self.named}"
         if self.count == self.view.cards:
             verb = "are all" if self.count > 1 else "is"
@@ -69,6 +72,33 @@ class SuitLengths:
     def words(self) -> str:
         suits = "suit has" if len(self.lengths) == 1 else "suits have"
         return f"in {self.view.words} the longest {suits} exactly {' and '.join(map(str, self.lengths))} cards"
+
+
+@dataclass(frozen=True)
+class Run:
+    """So many of the cards have consecutive ranks. The ace lies where the ranking has it, and wild cards fill gaps."""
+
+    view: View
+    length: int
+
+    @property
+    def words(self) -> str:
+        with_a_low_ace = self.view.ranking.runs(self.length, self.view.ace_low)
+        ace = "high only" if with_a_low_ace == self.view.ranking.runs(self.length, ace_low=False) else "high or low"
+        return f"{self.view.words} include {self.length} of consecutive ranks, with the ace {ace}"
+
+
+@dataclass(frozen=True)
+class Kicker:
+    """The hand is of this category, and the best card that plays beside its sets has one of these ranks."""
+
+    view: View
+    category: str
+    faces: frozenset[int]
+
+    @property
+    def words(self) -> str:
+        return f"the kicker of that {self.category} is {in_a_list(list(map(face_name, sorted(self.faces))), 'or')}"
 
 
 @dataclass(frozen=True)
@@ -127,7 +157,7 @@ class Not:
         return f"it is not so that {_bracketed(self.part)}"
 
 
-Atom = Is | AtLeast | Same | SuitLengths | Matches | Compares
+Atom = Is | AtLeast | Same | SuitLengths | Run | Kicker | Matches | Compares
 Clause = Atom | AllOf | AnyOf | Not
 
 
@@ -151,3 +181,11 @@ def views_in(atom: Atom) -> tuple[View, ...]:
     if isinstance(atom, Matches):
         return (atom.view, atom.other)
     return (atom.view,)
+
+
+def is_only_natural_or_wild(clause: Clause) -> bool:
+    """Says whether a clause is a row such as "natural flush" or "wild flush", which one reading explains."""
+    match clause:
+        case Is(view) | AllOf((Is(), Not(Is(view)))):
+            return view.deck.is_natural
+    return False

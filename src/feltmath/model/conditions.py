@@ -13,6 +13,10 @@ class Showdown(NamedTuple):
     dealer_qualifies: bool
     result: str | None  # the player's, from RESULTS; None where the hands were not compared
 
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [None if self.dealer_qualifies else NO_QUALIFY, self.result]))
+
 
 # Every array that is by showdown has one of these two orders. The second serves where the hands are compared only if
 # the dealer qualifies.

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import comb
 from typing import TypeVar
 
 from feltmath.model.amounts import in_a_list
-from feltmath.model.cards import DECK
+from feltmath.model.decks import Deck
 from feltmath.model.rankings import Ranking
 
 PLAYER, DEALER, BOARD = "player", "dealer", "board"
@@ -58,6 +57,10 @@ class View:
     contest: Contest | None = None  # with one, the hand is whichever side loses it, and there is none after a tie
 
     @property
+    def deck(self) -> Deck:
+        return self.ranking.deck
+
+    @property
     def every_pile(self) -> tuple[Pile, ...]:
         """Gives all the piles that the hand can rest on."""
         return self.piles + self.contest.dealer if self.contest else self.piles
@@ -86,18 +89,9 @@ class View:
         return " and ".join(parts)
 
 
-def deals_of(piles: Iterable[Pile]) -> int:
+def deals_of(piles: Iterable[Pile], deck: Deck) -> int:
     """Counts the equally likely ways to deal these piles."""
-    return ways_to_deal(pile.cards for pile in piles)
-
-
-def ways_to_deal(sizes: Iterable[int]) -> int:
-    """Counts the ways to deal a set of cards of each size, one after another."""
-    deals, left = 1, DECK
-    for cards in sizes:
-        deals *= comb(left, cards)
-        left -= cards
-    return deals
+    return deck.ways_to_deal(pile.cards for pile in piles)
 
 
 def indexes_of(piles: Iterable[Pile], holder: str) -> dict[Pile, list[int]]:
@@ -141,12 +135,12 @@ def board_cards_in_words(places: Sequence[int]) -> str:
     return f"board {noun} {in_a_list([str(place) for place in places])}"
 
 
-def seats_served(piles: Sequence[Pile]) -> int:
+def seats_served(piles: Sequence[Pile], deck: Deck) -> int:
     """Counts the players that one deck can be dealt to."""
     own = sum(pile.cards for pile in piles if pile.holder == PLAYER)
     shared = sum(pile.cards for pile in piles if pile.holder != PLAYER)
-    return (DECK - shared) // own
+    return (deck.size - shared) // own
 
 
-def max_seats(piles: Sequence[Pile]) -> int:
-    return min(USUAL_SEATS, seats_served(piles))
+def max_seats(piles: Sequence[Pile], deck: Deck) -> int:
+    return min(USUAL_SEATS, seats_served(piles, deck))

@@ -26,8 +26,9 @@ from feltmath.model.bets import (
     Street,
     has_folded,
 )
-from feltmath.model.cards import DECK
+from feltmath.model.conditions import SHOWDOWNS, SHOWDOWNS_IF_QUALIFIED, Showdown
 from feltmath.model.deal import DEALER, PLAYER, Pile, View
+from feltmath.model.decks import Deck
 from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.layouts import Layout
 from feltmath.model.rankings import squashed
@@ -188,6 +189,7 @@ class Wager:
     readings: tuple[Reading, ...]
     note: Note = field(default=Note(), compare=False)
     paytable_notes: Mapping[str, Note] = field(default_factory=dict, compare=False)
+    descriptions: Mapping[str, str] = field(default_factory=dict, compare=False)  # of its own hands, by their names
     is_optional: bool = field(default=False, compare=False)
     cautions: tuple[str, ...] = ()  # what was read in a way that its author may not have meant
     sources: Mapping[str, str] = field(compare=False)  # the file or flag that set each key, and under "" the rest
@@ -196,6 +198,10 @@ class Wager:
     def title(self) -> str:
         """Gives its name, with its id where that says something else."""
         return self.name if squashed(self.name) == squashed(self.id) else f"{self.name} ({self.id})"
+
+    @property
+    def deck(self) -> Deck:
+        return self.hand.deck
 
     def key(self, *parts: str) -> KeyPath:
         return ("wagers", self.id, *parts)
@@ -332,7 +338,7 @@ class Wager:
         if not self.dealer:
             return 1
         hidden = self.dealer.cards_of(DEALER) - self.upcards
-        return comb(DECK - self.hand.cards - self.upcards, hidden)
+        return comb(self.deck.size - self.hand.cards - self.upcards, hidden)
 
     @property
     def piles(self) -> set[Pile]:
@@ -360,6 +366,11 @@ class Wager:
         return self.dealer is not None and any(bet.settlement.dealer_misses is None for bet in self.bets)
 
     @property
+    def showdowns(self) -> tuple[Showdown, ...]:
+        """Lists the ways in which a showdown can end that its bets tell apart."""
+        return SHOWDOWNS if self.compares_when_missed else SHOWDOWNS_IF_QUALIFIED
+
+    @property
     def can_fold(self) -> bool:
         return any(street.decline.folds for street in self.streets)
 
@@ -384,6 +395,10 @@ class Game:
     @property
     def currency(self) -> str:
         return self.stated_currency or USUAL_CURRENCY
+
+    @property
+    def deck(self) -> Deck:
+        return next(iter(self.wagers.values())).deck
 
     @property
     def main(self) -> Wager | None:

@@ -102,11 +102,14 @@ class ByShowdown(_OfAMainWager):
         if result == WIN or any(self._has_its_own_pay(hand, due) for due in self._looked_up(history, ending)):
             label += f" with {hand.name}"
             category = hand.hands.category
+        misses = ending.versus is not None and not ending.dealer_qualifies and not ending.folded
+        if ending.versus and not ending.folded and any(bet.settlement.dealer_misses is None for bet in self.bets):
+            label += ", dealer does not qualify" if misses else ", dealer qualifies"
         if self.several_sizes and (result in (WIN, LOSE) or self._is_the_play_wager_paid(history, ending)):
             label += f" ({play.name})"
         loss = -net if result == LOSE else 0
         suit = SUITS.index(hand.suit) if hand.suit else -1
-        order = _RESULTS_IN_ORDER.index(result), loss, -hand.hands.weakest, -suit, -play.size
+        order = _RESULTS_IN_ORDER.index(result), loss, -hand.hands.weakest, -suit, -play.size, misses
         return Placing(label, order, result, play.size, category)
 
     def _has_its_own_pay(self, hand: HandClass, due: ByHand) -> bool:

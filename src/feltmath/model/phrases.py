@@ -5,15 +5,13 @@ import unicodedata
 from bisect import bisect_left
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import combinations, groupby
+from itertools import combinations, combinations_with_replacement, groupby
 from typing import NamedTuple
 
 from feltmath.errors import RuleError, quoted, unknown
-from feltmath.model.cards import ACE, DEUCE, LOW_ACE, SUITS, face_name, face_of
-from feltmath.model.rankings import CATEGORY_SHIFT, Ranking, category_named, strength_from
-from feltmath.model.thresholds import is_run, read_threshold
-
-Faces = tuple[int, ...]
+from feltmath.model.cards import ACE, DEUCE, SUITS, face_name, face_of
+from feltmath.model.rankings import CATEGORY_SHIFT, Faces, Ranking, category_named, printed_face, strength_from
+from feltmath.model.thresholds import read_threshold
 
 MAX_PHRASE_LENGTH = 100
 WHOLE_CATEGORY = 10**6  # a breadth above that of any part of a category
@@ -34,6 +32,7 @@ _BY_RANK = (
     ("three of a kind", 3, rf"(?:three|3|trip) (?:of a kind,? (?:of )?)?{_SPAN}"),
     ("full house", 3, rf"{_SPAN} full(?: of (?P<pair>{_RANK}))?"),
     ("four of a kind", 4, rf"(?:four|4|quad) (?:of a kind,? (?:of )?)?{_SPAN}"),
+    ("five of a kind", 5, rf"(?:five|5) (?:of a kind,? (?:of )?)?{_SPAN}"),
 )
 _RANK_SPELLINGS = {
     "pair": "pair of {}",
@@ -41,6 +40,7 @@ _RANK_SPELLINGS = {
     "three of a kind": "three {}",
     "full house": "{} full",
     "four of a kind": "four {}",
+    "five of a kind": "five {}",
 }
 _OR_BETTER = re.compile(r" ?\+| (?:or|and) (?:better|higher|more)\b")
 _IN_SUIT = re.compile(rf" (?:in|of) ({'|'.join(SUITS)})\b")
@@ -83,7 +83,7 @@ class _Named(NamedTuple):
     highest: Faces = ()
 
 
-_MINI_ROYAL = _Named("mini royal", "straight flush", (ACE,), (ACE,))
+_MINI_ROYAL = _Named("mini royal", "straight flush", (ACE, ACE - 1), (ACE, ACE - 1))
 
 
 def whole_category(ranking: Ranking, category: str) -> HandRange:
@@ -93,8 +93,10 @@ def whole_category(ranking: Ranking, category: str) -> HandRange:
 
 def rank_span(category: str, low: int, high: int) -> str | None:
     """Gives a name such as "pair of 6s to 10s", or None for a category that is not named by one rank."""
+    if category not in _RANK_SPELLINGS:
+        return None
     span = _PLURALS[low] if low == high else f"{_PLURALS[low]} to {_PLURALS[high]}"
-    return _RANK_SPELLINGS[category].format(span) if category in _RANK_SPELLINGS else None
+    return _RANK_SPELLINGS[category].format(span)
 
 
 @cache
@@ -102,23 +104,30 @@ def strengths_in(ranking: Ranking, category: str) -> list[int]:
     """Lists every different hand that cards can make in a category, weakest first. A straight flush makes a flush."""
     shape = ranking.category(category)
     length = len(shape.sets)
-    if shape.run:
-        hands = [tuple(range(top, top - length, -1)) for top in range(length, ACE + 1)]
+    falling = ranking.deck.faces[::-1]
+    hands: list[Faces]
+    if shape.all_wild:
+        hands = [()]
+    elif shape.run:
+        hands = ranking.runs(length)
+    elif shape.suited and ranking.deck.is_a_shoe:
+        hands = list(combinations_with_replacement(falling, length))
     else:
-        hands = _hands_with(shape.sets)
+        hands = _hands_with(shape.sets, falling)
         if shape.sets[0] == 1 and not shape.suited:
-            hands = [hand for hand in hands if not is_run(hand)]
+            straights = {tuple(sorted(map(printed_face, run), reverse=True)) for run in ranking.runs(length)}
+            hands = [hand for hand in hands if hand not in straights or not ranking.has("straight")]
     return sorted(strength_from(ranking.number(category), hand) for hand in hands)
 
 
-def _hands_with(sets: tuple[int, ...]) -> list[Faces]:
+def _hands_with(sets: tuple[int, ...], falling: Faces) -> list[Faces]:
     """Lists every way to give these sets different ranks. Sets of one size come in falling order."""
     hands: list[Faces] = [()]
     for times, alike in groupby(sets):
         ranks = len(list(alike))
         longer = []
         for hand in hands:
-            unused = [face for face in range(ACE, LOW_ACE, -1) if face not in hand]
+            unused = [face for face in falling if face not in hand]
             for chosen in combinations(unused, ranks):
                 longer.append(hand + tuple(sorted(chosen * times, reverse=True)))
         hands = longer
@@ -143,7 +152,7 @@ def read_phrase(text: str, ranking: Ranking, cards: int) -> Phrase:
     or_better = bool(_OR_BETTER.search(words))
     words = _OR_BETTER.sub("", words, count=1)
     named = _read_hands(words, ranking, cards, bool(in_suit)) if len(text) <= MAX_PHRASE_LENGTH else None
-    if named is None or named.category not in (category.name for category in ranking.categories):
+    if named is None or not ranking.has(named.category):
         fault = unknown("hand", text, ranking.possible(cards))
         examples = '"4-card flush or better"' if ranking.by_length else '"jacks or better" or "pair of 6s to 10s"'
         raise RuleError(f"{fault}; a row can also be a phrase, such as {examples}")
@@ -175,7 +184,7 @@ def _read_hands(words: str, ranking: Ranking, cards: int, in_suit: bool) -> _Nam
     """Reads what is left of a phrase without its suit and its "or better". Gives None if that names no hands."""
     if category := category_named(words):
         return _Named(category, category)
-    is_three_card = ranking.cards[-1] == 3
+    is_three_card = ranking.cards[0] == 3 and not ranking.by_length
     if re.fullmatch(r"mini[ -]?royal( flush)?", words):
         return _MINI_ROYAL if is_three_card else None
     if is_three_card and _is_suited_ace_king_queen(words, in_suit):

@@ -8,11 +8,16 @@ from math import ceil
 from numbers import Integral
 
 from feltmath.errors import OptionError, unknown
-from feltmath.model.cards import SUITS
+from feltmath.model.cards import ACE, LOW_ACE, SUITS, TOP_ACE
+from feltmath.model.decks import STANDARD_DECK, Deck
 
 MIN_CARDS = 3
 MAX_CARDS = 7
 DEFAULT = "default"
+# Where the straight with a low ace, such as A-2-3-4-5, ranks among the straights.
+LOWEST, SECOND_HIGHEST, HIGHEST, NO_WHEEL = WHEELS = "lowest", "second highest", "highest", "none"
+
+Faces = tuple[int, ...]
 
 # A strength is a number that orders hands: the category's number, and below it seven faces of four bits each.
 CATEGORY_SHIFT = 28
@@ -28,25 +33,36 @@ class Category:
     run: bool = False
     suited: bool = False
     also: tuple[str, ...] = ()  # the lower categories that all its hands satisfy, best first
-    ace_high: bool = False  # whether it is only the highest run
+    ace_high: bool = False  # whether it is only the run from the ace down
+    all_wild: bool = False  # whether it is made of wild cards alone, and so has no ranks
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """An order of hands, such as that of poker.
+    """An order of the hands of one deck, such as that of poker. A hand is the best category that its cards make.
 
-    To add one:
-    - List its categories here, up to ten, and add it to RANKINGS. The first of its `cards` is how many cards play.
-      The engine needs no more for a ranking of the poker family.
+    The built-in rankings are below, and model/own_rankings.py makes others from them. To build one in:
+    - List its categories here, up to ten, and add it to RANKINGS. The engine needs no more for one of the poker family.
     - Teach it to the recount independently, in recount/rankings.py, or no checker will cover it.
     - Name it in the help of `count` in cli/parser.py and in docs/rule-files.md, and add it to tests/plain.py.
     """
 
     name: str
-    cards: range = field(compare=False)
-    categories: tuple[Category, ...] = field(compare=False, repr=False)  # weakest first
+    cards: range  # that a hand can have; the first is how many play
+    categories: tuple[Category, ...] = field(repr=False)  # weakest first
     order: str = field(compare=False, repr=False)  # how hands compare, for the rules in a report
-    has_ace_switch: bool = field(compare=False, default=False)
+    has_ace_switch: bool = False
+    wheel: str = LOWEST
+    wraps: bool = False  # whether a run may turn the corner, as K-A-2 does
+    deck: Deck = STANDARD_DECK
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @cached_property
+    def is_built_in(self) -> bool:
+        """Says whether it is one of RANKINGS, on the standard deck."""
+        return RANKINGS.get(self.name) == self
 
     @cached_property
     def by_length(self) -> bool:
@@ -55,7 +71,40 @@ class Ranking:
 
     def plays_every_card(self, cards: int) -> bool:
         """Says whether the strength of a hand of so many cards gives the rank of each."""
-        return not self.by_length and cards == self.cards[0]
+        return not self.by_length and cards == self.cards[0] and not self.deck.wilds
+
+    def runs(self, length: int, ace_low: bool = True) -> list[Faces]:
+        """Lists the runs of so many cards, weakest first, each with its faces as a strength holds them.
+
+        >>> RANKINGS["three-card"].runs(3)[:2]
+        [(3, 2, 1), (4, 3, 2)]
+        """
+        faces = self.deck.faces
+        downwards = (tuple(range(top, top - length, -1)) for top in faces)
+        runs = [run for run in downwards if set(run) <= set(faces)]
+        if not ace_low or length >= len(faces):
+            return runs
+        for high_cards in range(1, length if self.wraps else min(2, length)):
+            high = tuple(range(ACE, ACE - high_cards, -1))
+            low = tuple(reversed(range(faces[0], faces[0] + length - high_cards)))
+            if not {*low, *high} <= set(faces):
+                continue
+            if high_cards > 1 or self.wheel == LOWEST:
+                runs.append((*low, LOW_ACE, *high[1:]))
+            elif self.wheel != NO_WHEEL:
+                runs.append((TOP_ACE if self.wheel == HIGHEST else ACE, *low))
+        return sorted(runs)
+
+    def run_of(self, faces: Faces) -> Faces | None:
+        """Gives the run that these faces make in any order, if they make one."""
+        wanted = sorted(map(printed_face, faces))
+        return next((run for run in self.runs(len(faces)) if sorted(map(printed_face, run)) == wanted), None)
+
+    def is_a_straight(self, faces: Faces) -> bool:
+        return self.has("straight") and len(faces) == self.cards[0] and self.run_of(faces) is not None
+
+    def has(self, category: str) -> bool:
+        return category in self._numbers
 
     def number(self, name: str) -> int:
         """Gives the number that stands for a category in a strength: 1 for the weakest."""
@@ -78,13 +127,20 @@ class Ranking:
             return [each.name for each in plain if _cards_without_kickers(each) <= cards]
         shortest = 1
         if self.by_length and not self.categories[0].run:
-            shortest = ceil(cards / len(SUITS))  # some suit holds a quarter of the cards
+            with_suits = cards - self.deck.jokers * self.deck.packs
+            shortest = ceil(with_suits / len(SUITS))  # some suit holds a quarter of those
         return [each.name for each in reversed(self.categories) if shortest <= sum(each.sets) <= cards]
 
     def has_one_suit(self, name: str, cards: int) -> bool:
         """Says whether a hand of this category holds it in exactly one suit."""
         category = self.category(name)
-        return category.suited and 2 * len(category.sets) > cards
+        wilds = min(self.deck.wilds, cards)
+        return category.suited and 2 * (len(category.sets) - wilds) > cards - wilds
+
+
+def printed_face(face: int) -> int:
+    """Gives the rank on a card, wherever an ace lies in its run."""
+    return ACE if face in (LOW_ACE, TOP_ACE) else face
 
 
 def _cards_without_kickers(category: Category) -> int:
@@ -165,6 +221,9 @@ _FOUR_CARD = Ranking(
     "The best four cards play. From the top, hands rank: four of a kind, straight flush, three of a kind, flush, "
     "straight, two pair, pair, high card.",
 )
+FIVE_OF_A_KIND = Category("five of a kind", (5,), also=("four of a kind", "three of a kind", "pair"))
+FIVE_WILDS = Category("five wilds", (5,), all_wild=True)
+
 RANKINGS = {ranking.name: ranking for ranking in (_POKER, _FLUSH, _STRAIGHT_FLUSH, _THREE_CARD, _FOUR_CARD)}
 
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
@@ -184,7 +243,8 @@ def words_in(text: str) -> list[str]:
     return [_STANDARD_WORDS.get(word, word) for word in words]
 
 
-CATEGORY_NAMES = {each.name: each.name for ranking in RANKINGS.values() for each in ranking.categories} | _NICKNAMES
+_CATEGORIES = [*(each for ranking in RANKINGS.values() for each in ranking.categories), FIVE_OF_A_KIND, FIVE_WILDS]
+CATEGORY_NAMES = {each.name: each.name for each in _CATEGORIES} | _NICKNAMES
 # The words of each, longest first, so that a straight flush is not taken for a flush.
 CATEGORY_WORDS = {spelling: words_in(spelling) for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True)}
 

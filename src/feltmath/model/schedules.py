@@ -42,6 +42,11 @@ class Rows:
     def by_name(self) -> Mapping[str, Phrase]:
         return {phrase.name: phrase for phrase in self.phrases}
 
+    @cached_property
+    def ranked(self) -> "Rows":
+        """Gives the same rows without the wager's own hands."""
+        return replace(self, named=(), by_pay=())
+
     def own_row(self, hands: HandRange, suit: str | None = None) -> str | None:
         """Finds the narrowest row that fits in the hand's own category."""
         fitting = [row for row in self.phrases if row.hands.holds(hands) and row.suit in (None, suit)]
@@ -125,7 +130,8 @@ def in_order_of_worth(schedule: Schedule[Value], worth: Callable[[Value], Any]) 
     """Sorts a schedule that has hands of the wager's own, because of two rows that fit the better paid is taken."""
     rows = [*(name for name, _ in schedule.rows.named), *schedule.rows.by_name]  # a tie never rests on a file's order
     by_pay = tuple(sorted(rows, key=lambda row: worth(schedule.values[row]), reverse=True))
-    return Schedule(replace(schedule.rows, by_pay=by_pay), {row: schedule.values[row] for row in by_pay})
+    in_order = (*by_pay, DEFAULT) if schedule.rows.has_default else by_pay
+    return Schedule(replace(schedule.rows, by_pay=by_pay), {row: schedule.values[row] for row in in_order})
 
 
 def ranges_of(ranking: Ranking, cards: int, tables: Iterable[Rows]) -> list[HandRange]:

@@ -65,7 +65,8 @@ def _row_in_words(wager: Wager, pay: Pay, role: str) -> str:
 def _pays_by_hand(wager: Wager, role: str) -> dict[str, Pay]:
     """Names every hand that takes a row, best first, so that nothing is left to the rule for hands with no row."""
     view, schedule = wager.hand, wager.bonuses[role]
-    rows = {row.name: row.name for row in schedule.rows.phrases if row.suit}
+    rows = {name: name for name, _ in schedule.rows.named}
+    rows |= {row.name: row.name for row in schedule.rows.phrases if row.suit}
     for hands in reversed(ranges_of(view.ranking, view.cards, [schedule.rows])):
         if row := schedule.rows.sure_row(hands):
             rows[hands.name] = row

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from feltmath.errors import RuleError, quoted
-from feltmath.model.cards import ACE, DEUCE, LOW_ACE, face_name, face_of
+from feltmath.model.cards import face_name, face_of
 from feltmath.model.rankings import CATEGORY_NAMES, CATEGORY_WORDS, Category, Ranking, faces_in, strength_from, words_in
 
 MAX_THRESHOLD_LENGTH = 100
 
 # A word is looked up without its last "s", which makes "sixes" into "sixe".
-_FACE_WORDS = {"deuce": "2", "two": "2", "three": "3", "four": "4", "five": "5", "sixe": "6", "seven": "7"}
+_FACE_WORDS = {"deuce": "2", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "sixe": "6", "seven": "7"}
 _FACE_WORDS |= {"eight": "8", "nine": "9", "ten": "t", "jack": "j", "queen": "q", "king": "k", "ace": "a"}
 _FILLERS = {"of", "high", "or", "better", "higher", "and", "with", "s"}
 
@@ -61,7 +61,7 @@ def read_threshold(text: object, ranking: Ranking, cards: int) -> Threshold:
         return Threshold(ranking, ranking.possible(cards)[-1])
     name, rest = _take_category(words, ranking)
     fillers = _FILLERS | {"flush"} if ranking.by_length else _FILLERS
-    faces = _read_faces([word for word in rest if word not in fillers])
+    faces = read_faces([word for word in rest if word not in fillers])
     if faces is None or not (name or faces) or (ranking.by_length and not name and "high" in rest):
         raise unreadable
     if not name and not ranking.by_length and any(word.endswith("s") for word in rest):
@@ -89,7 +89,7 @@ def _take_category(words: list[str], ranking: Ranking) -> tuple[str | None, list
     return None, words
 
 
-def _read_faces(words: list[str]) -> list[int] | None:
+def read_faces(words: list[str]) -> list[int] | None:
     singulars = [word.removesuffix("s") for word in words]
     letters = "".join(_FACE_WORDS.get(word, word) for word in singulars)
     if not re.fullmatch(r"(10|[2-9tjqka])*", letters):
@@ -102,22 +102,26 @@ def _category_from(faces: list[int], ranking: Ranking) -> str:
     if ranking.by_length:
         return f"{len(faces)}-card flush"
     sets = tuple(sorted(Counter(faces).values(), reverse=True))
-    whole_run = len(faces) == ranking.cards[0] and is_run(tuple(sorted(faces, reverse=True)))
+    whole_run = ranking.is_a_straight(tuple(faces))
     fitting = (each.name for each in ranking.categories if each.sets[: len(sets)] == sets and each.run == whole_run)
     return next(fitting, "")
 
 
 def _leading(faces: list[int], ranking: Ranking, category: Category) -> tuple[int, ...] | None:
     """Gives the faces as a strength holds them, or None when no hand of the category starts with them."""
+    if not faces:
+        return ()
+    if category.all_wild:
+        return None
     held = Counter(faces)
-    if category.sets[0] == 1 or max(held.values(), default=1) > 1:
+    if category.sets[0] == 1 or max(held.values()) > 1:
         ordered = sorted(held, key=lambda face: (held[face], face), reverse=True)
         if any(held[face] != times for face, times in zip(ordered, category.sets, strict=False)):
             return None
     else:
         ordered = faces  # "pair of 4s" names each set once
-    if category.run and len(ordered) > 1 and ordered[0] == ACE and ordered[1] <= len(category.sets):
-        ordered = [*ordered[1:], LOW_ACE]
+    if category.run and len(ordered) == len(category.sets):
+        return ranking.run_of(tuple(ordered))
     if len(ordered) > len(category.sets) or not any(_hands_from(tuple(ordered), ranking, category)):
         return None
     return tuple(face for face, times in zip(ordered, category.sets, strict=False) for _ in range(times))
@@ -127,19 +131,13 @@ def _hands_from(faces: tuple[int, ...], ranking: Ranking, category: Category) ->
     """Gives each hand of a category that starts with these faces. A hand here has one face for each set."""
     sets = category.sets
     if category.run:
-        runs = (tuple(range(top, top - len(sets), -1)) for top in range(len(sets), ACE + 1))
-        yield from (run for run in runs if run[: len(faces)] == faces)
+        yield from (run for run in ranking.runs(len(sets)) if run[: len(faces)] == faces)
     elif any(sets[index] == sets[index - 1] and faces[index] > faces[index - 1] for index in range(1, len(faces))):
         return  # sets of one size must come in falling order
     elif len(faces) < len(sets):
-        for face in set(range(DEUCE, ACE + 1)) - set(faces):
+        for face in set(ranking.deck.faces) - set(faces):
             yield from _hands_from((*faces, face), ranking, category)
-    elif ranking.by_length or sets[0] > 1 or not is_run(faces):
+    elif not set(faces) <= set(ranking.deck.faces):
+        return
+    elif ranking.by_length or sets[0] > 1 or not ranking.is_a_straight(faces):
         yield faces
-
-
-def is_run(faces: tuple[int, ...]) -> bool:
-    """Says whether faces in falling order are consecutive, with the ace high or low."""
-    from_the_top = tuple(range(faces[0], faces[0] - len(faces), -1))
-    with_a_low_ace = (ACE, *range(len(faces), LOW_ACE, -1))
-    return faces in (from_the_top, with_a_low_ace)

@@ -13,6 +13,7 @@ import numpy as np
 from feltmath.counting.counters.own_hands import hands_by_row, reader_for
 from feltmath.model.cards import DECK, SUITS
 from feltmath.model.deal import PLAYER
+from feltmath.model.decks import STANDARD_DECK
 from feltmath.model.game import Meter
 from feltmath.model.rankings import MAX_CARDS
 from feltmath.progressives.closed_form import Exact, nearest
@@ -200,7 +201,11 @@ class Progressive:
         hand, lines = self.prizes.wager.hand, self._whole_meter_lines
         is_own_five = hand.cards == hand.cards_of(PLAYER) == 5 and not hand.contest
         royal_flush = ("royal flush", Fraction(len(SUITS), comb(DECK, 5)))
-        if not is_own_five or [(line.row, line.chance) for line in lines] != [royal_flush]:
+        if (
+            not is_own_five
+            or hand.deck != STANDARD_DECK
+            or [(line.row, line.chance) for line in lines] != [royal_flush]
+        ):
             return None
         return [seat_chances(seat, hand.cards) for seat in range(1, self.prizes.jackpot.seats + 1)]
 
@@ -214,7 +219,11 @@ class Progressive:
         view = reader.views[0]
         is_one_hand = len(reader.regions) == 1 and not view.contest and view.cards <= MAX_CARDS
         possible_hands = comb(DECK, view.cards)
-        if not is_one_hand or sum(line.chance for line in lines) * possible_hands > MAX_WINNERS_LISTED:
+        if (
+            not is_one_hand
+            or view.deck != STANDARD_DECK
+            or sum(line.chance for line in lines) * possible_hands > MAX_WINNERS_LISTED
+        ):
             return None
         hands = hands_by_row(reader, {line.row for line in lines})
         some_are_forfeited = any(len(hands[line.row]) != line.chance * possible_hands for line in lines)

@@ -22,3 +22,10 @@ def add_back(
 def add_forward(
     links: NDArray[np.int32], new_holes: NDArray[np.uint16], smaller: NDArray[np.int32], larger: NDArray[np.int32]
 ) -> None: ...
+def deal_out(
+    grades: NDArray[np.uint16],
+    line: NDArray[np.intp],
+    qualifying: int,
+    holes: NDArray[np.uint64],
+    deals: NDArray[np.int32],
+) -> None: ...

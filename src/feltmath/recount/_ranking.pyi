@@ -4,7 +4,13 @@ from numpy.typing import NDArray
 from feltmath.recount.lookup import Lookup
 
 def fill_best_of_shape(
-    hands: NDArray[np.uint64], shape: int, length: int, ace_low: bool, faces: NDArray[np.uint32]
+    copies: NDArray[np.uint8],
+    wilds: int,
+    substitutes: int,
+    shape: int,
+    length: int,
+    runs: NDArray[np.uint32],
+    faces: NDArray[np.uint32],
 ) -> None: ...
 def all_hold(hands: NDArray[np.uint64], fewest: int, most: int) -> bool: ...
 def fill_sizes(hands: NDArray[np.uint64], sizes: NDArray[np.uint8]) -> None: ...
@@ -20,5 +26,5 @@ def count_classifications(
     lookup: Lookup, pattern_groups: int, cells: NDArray[np.uint16], first: int, hands: int, tally: NDArray[np.int64]
 ) -> None: ...
 def deal_out(
-    lookup: Lookup, player: int, players_strength: int, shown: int, hidden: int, qualifier: int
-) -> tuple[int, int, int, int]: ...
+    lookup: Lookup, stub: NDArray[np.uint64], players_strength: int, shown: int, hidden: int, qualifier: int
+) -> list[int]: ...

@@ -25,7 +25,6 @@ from feltmath.model.conditions import SHOWDOWNS, Showdown
 from feltmath.recount.board_piles import BoardStage, Values, Weights
 from feltmath.recount.board_showdowns import BoardSweep, Showdowns
 from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import DECK
 from feltmath.recount.rankings import Qualifier
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import Classification
@@ -52,6 +51,7 @@ def best_on_a_board(
     actions: Callable[[History], int],
     net: Net,
     workers: Workers,
+    sweeps: bool = True,
 ) -> dict[tuple[History, Classification, Showdown], int]:
     """Counts the deals with each finished history, classification and showdown that occurs.
 
@@ -64,10 +64,10 @@ def best_on_a_board(
     fold. The classification is the player's.
     """
     board = classifier.cards - hole
-    sweep = BoardSweep(classifier.ranking, hole, board, qualifier)
+    sweep = BoardSweep(classifier.ranking, hole, board, qualifier, sweeps)
     if sum(shown) > board or any(cards < 0 for cards in shown):
         raise CannotRecount(f"a board of {board} cards cannot be shown as {tuple(shown)}")
-    if classifier.names_suits:
+    if classifier.names_suits or not classifier.ranking.deck.treats_suits_alike:
         raise CannotRecount("on a shared board, the recount cannot follow a paytable that names a suit")
     piles = [*shown, board - sum(shown)]
     open_after = open_actions(actions, len(shown))
@@ -76,7 +76,7 @@ def best_on_a_board(
 
     # No value is a total over more deals than follow the first decision.
     to_come = [*piles[1:], hole]
-    deals = _ways_to_deal(to_come, DECK - hole - piles[0])
+    deals = _ways_to_deal(to_come, classifier.ranking.deck.size - hole - piles[0])
     finished = [history for history, count in open_after.items() if count == 0]
     nets = _whole_nets(classifier, finished, net, MAX_VALUE // deals, workers)
     counts = _BoardGame(classifier, sweep, piles, open_after, nets, workers).best_play()
@@ -137,6 +137,7 @@ class _BoardGame:
         workers: Workers,
     ) -> None:
         self.classifier = classifier
+        self.deck = classifier.ranking.deck
         self.sweep = sweep
         self.open_after = open_after
         self.nets = nets
@@ -144,10 +145,10 @@ class _BoardGame:
         # The last stage that lacks a card. The pile that is dealt to it completes the board.
         self.last_kept = max(stage for stage, cards in enumerate(piles) if cards)
         piles = piles[: self.last_kept + 1]
-        self.boards = [every_canonical_hand(cards, workers) for cards in accumulate(piles, initial=0)]
+        self.boards = [every_canonical_hand(cards, workers, self.deck) for cards in accumulate(piles, initial=0)]
         self._check_cost(piles)
         self.stages = [
-            BoardStage(self.boards[stage], cards, self.boards[stage + 1], sweep.holes, workers)
+            BoardStage(self.boards[stage], cards, self.boards[stage + 1], sweep.holes, self.deck, workers)
             for stage, cards in enumerate(piles)
         ]
         self.choices: dict[History, Choices] = {}  # for the decisions before the board is whole
@@ -265,7 +266,7 @@ class _BoardGame:
     def _check_cost(self, piles: list[int]) -> None:
         holes = len(self.sweep.holes)
         rows = [len(boards) for boards in self.boards]
-        links = [rows[stage] * comb(DECK - sum(piles[:stage]), cards) for stage, cards in enumerate(piles)]
+        links = [rows[stage] * comb(self.deck.size - sum(piles[:stage]), cards) for stage, cards in enumerate(piles)]
         if max(links) > MAX_LINKS:
             raise CannotRecount("the board can be dealt in too many ways")
 

@@ -11,6 +11,7 @@ boards'.
 import numpy as np
 from numpy.typing import NDArray
 
+from feltmath.model.decks import Deck
 from feltmath.recount import _board
 from feltmath.recount.deck import BATCH, Hands, every_hand
 from feltmath.recount.suit_classes import SUIT_PERMUTATIONS, to_canonical, with_suits_permuted
@@ -26,8 +27,8 @@ SMALLER_ROW, LARGER_ROW, PERMUTATION = range(3)  # the columns of a link
 class BoardStage:
     """The links from the canonical boards before a pile of so many cards (`smaller`) to those after it (`larger`)."""
 
-    def __init__(self, smaller: Hands, cards: int, larger: Hands, holes: Hands, workers: Workers) -> None:
-        piles = every_hand(cards)
+    def __init__(self, smaller: Hands, cards: int, larger: Hands, holes: Hands, deck: Deck, workers: Workers) -> None:
+        piles = every_hand(cards, deck)
         smaller_rows, dealt = np.nonzero(smaller[:, np.newaxis] & piles == 0)
         boards = smaller[smaller_rows] | piles[dealt]
         parts = [boards[start : start + BATCH] for start in range(0, len(boards), BATCH)]

@@ -12,29 +12,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.model.conditions import SHOWDOWNS, Showdown
+from feltmath.model.rankings import Ranking
 from feltmath.recount import _board
-from feltmath.recount.deck import CARD_BITS, DECK, Hands, every_hand, hand_bits
+from feltmath.recount.deck import Hands, bits_of, every_hand
 from feltmath.recount.rankings import Qualifier, qualifying_strength
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.showdown import Grades, best_strengths, check_comparable, has_result
 
 HOLE_SIZES = range(1, 4)
 HANDS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
+MAX_DEALS_COMPARED = 4 * 10**12  # before the suits are allowed for; about ten minutes
 NO_GRADE = np.iinfo(np.uint16).max
 
 
 def deal_out_board(
-    ranking: str, hole: Sequence[str], board: Sequence[str], qualifier: Qualifier | None, shown: Sequence[str] = ()
+    ranking: Ranking, hole: Sequence[int], board: Sequence[int], qualifier: Qualifier | None, shown: Sequence[int] = ()
 ) -> dict[Showdown, int]:
     """Counts the dealer's holes for each showdown that occurs. With no qualifier, all qualify."""
     check_shape(ranking, len(hole), len(board))
-    player_hand = np.uint64(hand_bits([*hole, *board]))
-    holes = every_hand(len(hole))
-    upcards = np.uint64(hand_bits(shown))
+    player_hand = np.uint64(bits_of(frozenset([*hole, *board])))
+    holes = every_hand(len(hole), ranking.deck)
+    upcards = np.uint64(bits_of(frozenset(shown)))
     dealer_holes = holes[(holes & player_hand == 0) & (holes & upcards == upcards)]
     cards = len(hole) + len(board)
     (player,) = best_strengths(ranking, cards, np.array([player_hand]))
-    dealer = best_strengths(ranking, cards, dealer_holes | np.uint64(hand_bits(board)))
+    dealer = best_strengths(ranking, cards, dealer_holes | np.uint64(bits_of(frozenset(board))))
     qualified = dealer >= _strength_needed(ranking, qualifier)
     counts = {}
     for showdown in SHOWDOWNS:
@@ -43,7 +45,7 @@ def deal_out_board(
     return {showdown: deals for showdown, deals in counts.items() if deals}
 
 
-def check_shape(ranking: str, hole: int, board: int) -> None:
+def check_shape(ranking: Ranking, hole: int, board: int) -> None:
     if hole not in HOLE_SIZES or board < 1:
         raise CannotRecount(f"the recount has no showdown of {hole} hole cards on a board of {board}")
     check_comparable(ranking, hole + board)
@@ -73,13 +75,19 @@ class Showdowns(NamedTuple):
 class BoardSweep:
     """Counts the showdowns of every hole on a board. It keeps nothing between calls, so threads may share it."""
 
-    def __init__(self, ranking: str, hole: int, board: int, qualifier: Qualifier | None) -> None:
+    def __init__(
+        self, ranking: Ranking, hole: int, board: int, qualifier: Qualifier | None, sweeps: bool = True
+    ) -> None:
+        """Without `sweeps`, each hole is compared with every other."""
         check_shape(ranking, hole, board)
-        self.holes = every_hand(hole)
+        self._sweeps = sweeps
+        if not sweeps and ranking.deck.ways_to_deal([board, hole, hole]) > MAX_DEALS_COMPARED:
+            raise CannotRecount("this board has too many deals to compare one by one")
+        self.holes = every_hand(hole, ranking.deck)
         self.grades = Grades(ranking, hole + board)
         self._qualifying = self.grades.lowest_with(_strength_needed(ranking, qualifier))
-        self._player_holes = comb(DECK - board, hole)
-        self._dealer_holes = comb(DECK - board - hole, hole)
+        self._player_holes = comb(ranking.deck.size - board, hole)
+        self._dealer_holes = comb(ranking.deck.size - board - hole, hole)
         self._subsets = _numbered_subsets(self.holes)
         self._sets = 1 + int(self._subsets.max())
 
@@ -99,13 +107,16 @@ class BoardSweep:
         lines = np.argsort(grades, axis=1, kind="stable")[:, : self._player_holes]
         deals = np.zeros((*possible.shape, len(SHOWDOWNS)), np.int32)
         for board, line in enumerate(lines):
+            if not self._sweeps:
+                _board.deal_out(grades[board], line, self._qualifying, self.holes, deals[board])
+                continue
             _board.sweep(
                 grades[board], line, self._qualifying, self._subsets, self._sets, self._dealer_holes, deals[board]
             )
         return Showdowns(deals, classifications)
 
 
-def _strength_needed(ranking: str, qualifier: Qualifier | None) -> int:
+def _strength_needed(ranking: Ranking, qualifier: Qualifier | None) -> int:
     return 0 if qualifier is None else qualifying_strength(ranking, qualifier)
 
 
@@ -114,7 +125,7 @@ def _numbered_subsets(holes: Hands) -> NDArray[np.uint16]:
     numbers: dict[int, int] = {}
     rows = []
     for hole in holes.tolist():
-        cards = [card for card in CARD_BITS.values() if card & hole]
+        cards = [1 << card for card in range(hole.bit_length()) if hole >> card & 1]
         subsets = [sum(subset) for size in range(len(cards) + 1) for subset in combinations(cards, size)]
         even = [subset for subset in subsets if subset.bit_count() % 2 == 0]
         odd = [subset for subset in subsets if subset.bit_count() % 2 == 1]

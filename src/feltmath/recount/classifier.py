@@ -6,28 +6,43 @@ from its cell: the group of its best holding, that holding's suit, and the group
 rows.py classify one hand of each cell, and the kernels look up the rest.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from math import factorial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from feltmath.model.decks import STANDARD_DECK
+from feltmath.model.rankings import Ranking
 from feltmath.recount import _ranking
-from feltmath.recount.deck import HOLDINGS, SUITS, HandBatch, Hands, batches, holding_lengths
-from feltmath.recount.lookup import NOT_MADE, Lookup, Made, checked, made_by_holdings, made_by_patterns
+from feltmath.recount.deck import HOLDINGS, SUITS, HandBatch, Hands, batches, cards_of, holding_lengths, holdings_of
+from feltmath.recount.lookup import (
+    NOT_MADE,
+    Lookup,
+    Made,
+    Makeup,
+    by_makeup,
+    made_by_holdings,
+    made_by_patterns,
+    makeups,
+    set_aside,
+)
 from feltmath.recount.patterns import patterns_of, spread_hands
 from feltmath.recount.rankings import (
-    ACE,
     FACE_DIGITS,
     STRAIGHT_FLUSH,
+    TOP_ACE,
     Faces,
     PlainRanking,
     faces_in,
-    ranking_named,
+    plain_ranking,
     written,
 )
 from feltmath.recount.refusal import CannotRecount
-from feltmath.recount.rows import Classification, PlainPaytable, PlainRow
+from feltmath.recount.rows import WEAKEST, Classification, PlainPaytable, PlainRow
+from feltmath.recount.shoes import made_by_shoe_hands, shoe_hands
 from feltmath.workers import Workers
 
 MAX_CLASSIFICATIONS = np.iinfo(np.uint16).max
@@ -44,99 +59,140 @@ class ExampleHand(NamedTuple):
     made: dict[int, Faces]
 
 
-class PlainClassifier:
-    """Finds the category of each hand of so many cards, and the row that it takes in each of some tables.
+class PlainClassifier(ABC):
+    """Finds the category of each hand of so many cards, and the row that it takes in each of some tables."""
 
-    `ace_low` matters to the straight-flush ranking alone. In the others the lowest straight always counts.
-    """
+    ranking: Ranking
+    cards: int
+    suits_named: frozenset[str]
+    classifications: Sequence[Classification]
 
-    def __init__(self, ranking: str, cards: int, ace_low: bool, tables: Sequence[Sequence[PlainRow]]) -> None:
-        rules = ranking_named(ranking)
-        if cards not in rules.hand_sizes:
-            raise CannotRecount(f"the recount cannot rank {cards} cards under the {ranking} ranking")
-        paytables = [PlainPaytable(rules, cards, rows) for rows in tables]
-        every_row = [row for rows in tables for row in rows]
-        self.ranking = ranking
-        self.cards = cards
-        self.suits_named = frozenset(row.suit for row in every_row if row.suit is not None)
-        self.names_suits = bool(self.suits_named)
+    @property
+    def names_suits(self) -> bool:
+        return bool(self.suits_named)
 
-        self._lookup, examples = _grouped(rules, cards, ace_low or rules != STRAIGHT_FLUSH, every_row)
-        holding_groups = 1 + int(self._lookup.by_holding.max())
-        self._pattern_groups = 1 + max(example.pattern_group for example in examples)
-        if holding_groups * len(SUITS) * self._pattern_groups > MAX_CELLS:
-            raise CannotRecount("the paytables tell too many kinds of hand apart")
-
-        indexes: dict[Classification, int] = {}
-        # A cell that no hand has keeps an index that no classification has.
-        cells = np.full((holding_groups, len(SUITS), self._pattern_groups), MAX_CLASSIFICATIONS, np.uint16)
-        for example in examples:
-            for suit, classification in enumerate(self._classifications_by_suit(rules, paytables, example.made)):
-                index = indexes.setdefault(classification, len(indexes))
-                if index == MAX_CLASSIFICATIONS:
-                    raise CannotRecount("the paytables tell too many kinds of hand apart")
-                cells[example.holding_group, suit, example.pattern_group] = index
-        self._cells = cells.ravel()
-        self.classifications: Sequence[Classification] = tuple(indexes)
-
+    @abstractmethod
     def classify(self, hands: Hands) -> NDArray[np.uint16]:
         """Gives each hand's index in `classifications`."""
-        hands = checked(hands, range(self.cards, self.cards + 1))
-        indexes = np.empty(len(hands), np.uint16)
-        _ranking.fill_classifications(self._lookup, self._pattern_groups, self._cells, hands, indexes)
-        return indexes
 
     def count(self, workers: Workers) -> dict[Classification, int]:
         """Counts the hands with each classification that occurs, by looking at every one of them."""
-
-        def count_batch(batch: HandBatch) -> NDArray[np.int64]:
-            counts = np.zeros(MAX_CLASSIFICATIONS + 1, np.int64)
-            _ranking.count_classifications(
-                self._lookup, self._pattern_groups, self._cells, batch.first, batch.size, counts
-            )
-            return counts
-
         totals = np.zeros(MAX_CLASSIFICATIONS + 1, np.int64)
-        for counts in workers.map(count_batch, batches(self.cards), "Recounting hands"):
-            totals += counts
+        deck = self.ranking.deck
+        if deck.is_a_shoe:
+            hands, ordered_deals = shoe_hands(deck, self.cards)
+            np.add.at(totals, self.classify(hands), ordered_deals)
+            totals //= factorial(self.cards)
+        else:
+            for counts in workers.map(self._count_batch, batches(self.cards, deck=deck), "Recounting hands"):
+                totals += counts
         return {self.classifications[index]: int(totals[index]) for index in np.flatnonzero(totals).tolist()}
 
-    def _classifications_by_suit(
-        self, ranking: PlainRanking, paytables: list[PlainPaytable], made: dict[int, Faces]
-    ) -> list[Classification]:
-        own = ranking.categories[max(made)]
+    def _count_batch(self, batch: HandBatch) -> NDArray[np.int64]:
+        return np.bincount(self.classify(batch.hands()), minlength=MAX_CLASSIFICATIONS + 1)
 
-        def classification(suit: str | None) -> Classification:
-            return Classification(own.name, tuple(paytable.row_taken(made, suit) for paytable in paytables))
 
-        if own.suited and self.names_suits:
-            return [classification(suit) for suit in SUITS]
-        return [classification(None)] * len(SUITS)
+class _Cells(NamedTuple):
+    """All that the kernels need to classify the hands of one makeup."""
+
+    lookup: Lookup
+    pattern_groups: int
+    indexes: NDArray[np.uint16]  # of each cell's classification
+
+
+class PhraseClassifier(PlainClassifier):
+    """Serves tables whose rows are all phrases.
+
+    `ace_low` matters to the straight-flush ranking alone. The others say for themselves which straights count.
+    """
+
+    def __init__(self, ranking: Ranking, cards: int, ace_low: bool, tables: Sequence[Sequence[PlainRow]]) -> None:
+        self._rules = rules = plain_ranking(ranking)
+        if cards not in rules.hand_sizes:
+            raise CannotRecount(f"the recount cannot rank {cards} cards under the {ranking.name} ranking")
+        self._paytables = [PlainPaytable(rules, cards, rows) for rows in tables]
+        every_row = [row for rows in tables for row in rows]
+        self.ranking, self.cards = ranking, cards
+        self.suits_named = frozenset(row.suit for row in every_row if row.suit is not None)
+        self._indexes: dict[Classification, int] = {}
+        ace_low = ace_low or rules.name != STRAIGHT_FLUSH.name
+        if ranking.deck.is_a_shoe:
+            made, suits = made_by_shoe_hands(rules, cards, ace_low)
+            _, examples, groups = np.unique(_groups(rules, made, every_row), return_index=True, return_inverse=True)
+            by_suit = np.array([self._indexes_by_suit(_faces_made(made[:, each])) for each in examples], np.uint16)
+            self._by_shoe_hand: NDArray[np.uint16] = by_suit[groups, suits]
+        else:
+            self._cells = {
+                makeup: self._cells_of(*_grouped(rules, makeup, ace_low, every_row)) for makeup in makeups(rules, cards)
+            }
+        self.classifications = tuple(self._indexes)
+
+    def classify(self, hands: Hands) -> NDArray[np.uint16]:
+        if self.ranking.deck.is_a_shoe:
+            return self._by_shoe_hand[shoe_hands(self.ranking.deck, self.cards).indexes_of(hands)]
+        classifications = np.empty(len(hands), np.uint16)
+        for makeup, indexes, ordinary in by_makeup(self._rules, self.cards, hands):
+            found = np.empty(len(ordinary), np.uint16)
+            _ranking.fill_classifications(*self._cells[makeup], ordinary, found)
+            classifications[indexes] = found
+        return classifications
+
+    def _count_batch(self, batch: HandBatch) -> NDArray[np.int64]:
+        if batch.deck != STANDARD_DECK:
+            return super()._count_batch(batch)
+        counts = np.zeros(MAX_CLASSIFICATIONS + 1, np.int64)
+        _ranking.count_classifications(*self._cells[Makeup(self.cards, 0)], batch.first, batch.size, counts)
+        return counts
+
+    def _cells_of(self, lookup: Lookup, examples: list[ExampleHand]) -> _Cells:
+        holding_groups = 1 + int(lookup.by_holding.max())
+        pattern_groups = 1 + max((example.pattern_group for example in examples), default=0)
+        if holding_groups * len(SUITS) * pattern_groups > MAX_CELLS:
+            raise CannotRecount("the paytables tell too many kinds of hand apart")
+        # A cell that no hand has keeps an index that no classification has.
+        cells = np.full((holding_groups, len(SUITS), pattern_groups), MAX_CLASSIFICATIONS, np.uint16)
+        for example in examples:
+            cells[example.holding_group, :, example.pattern_group] = self._indexes_by_suit(example.made)
+        return _Cells(lookup, pattern_groups, cells.ravel())
+
+    def _indexes_by_suit(self, made: dict[int, Faces]) -> list[int]:
+        made = made or {WEAKEST: ()}  # a hand of jokers, where those are no cards
+        own = self._rules.categories[max(made)]
+
+        def index(suit: str | None) -> int:
+            classification = Classification(own.name, tuple(each.row_taken(made, suit) for each in self._paytables))
+            if self._indexes.setdefault(classification, len(self._indexes)) == MAX_CLASSIFICATIONS:
+                raise CannotRecount("the paytables tell too many kinds of hand apart")
+            return self._indexes[classification]
+
+        return list(map(index, SUITS)) if own.suited and self.names_suits else [index(None)] * len(SUITS)
 
 
 def _grouped(
-    ranking: PlainRanking, cards: int, ace_low: bool, rows: Sequence[PlainRow]
+    ranking: PlainRanking, makeup: Makeup, ace_low: bool, rows: Sequence[PlainRow]
 ) -> tuple[Lookup, list[ExampleHand]]:
     """Gives the group of each holding and pattern, and an example of each pair of groups that a hand can have."""
-    by_holdings = made_by_holdings(ranking, ace_low)
+    cards = makeup.ordinary
+    by_holdings = made_by_holdings(ranking, ace_low, makeup)
     holding_groups = _groups(ranking, by_holdings, rows)
-    can_be_best = (holding_groups != NO_HOLDING) & (holding_lengths() <= cards)
-    holdings = np.flatnonzero(can_be_best)
+    holdings = np.flatnonzero(holding_groups != NO_HOLDING)
+    holdings = holdings[_can_be_dealt(ranking, holdings.astype(np.uint64))]
     if ranking.only_suits_count:
         groups, first = np.unique(holding_groups[holdings], return_index=True)
         examples = [
             ExampleHand(group, 0, _faces_made(by_holdings[:, holding]))
             for group, holding in zip(groups.tolist(), holdings[first], strict=True)
         ]
-        return Lookup(holding_groups), examples
+        return Lookup(holding_groups), examples if any(makeup) else [ExampleHand(NO_HOLDING, 0, {})]
 
-    by_patterns = made_by_patterns(ranking, cards)
+    by_patterns = made_by_patterns(ranking, makeup)
     pattern_groups = _groups(ranking, by_patterns, rows)
     patterns = patterns_of(cards)
     # Every pattern without a flush, and every flush in clubs with every choice of ranks for the other cards.
     flushes = np.concatenate([NO_HANDS, *_filled_out(holdings.astype(np.uint64), cards)])
-    holding_of = np.concatenate([np.full(len(patterns.examples), NO_HOLDING), flushes.astype(np.int64) % HOLDINGS])
-    pattern_of = patterns.numbers(np.concatenate([patterns.examples, flushes]))
+    unsuited, flushes = (hands[_can_be_dealt(ranking, hands)] for hands in (patterns.examples, flushes))
+    holding_of = np.concatenate([np.full(len(unsuited), NO_HOLDING), flushes.astype(np.int64) % HOLDINGS])
+    pattern_of = patterns.numbers(np.concatenate([unsuited, flushes]))
     pairs = holding_groups[holding_of].astype(np.int64) * len(pattern_groups) + pattern_groups[pattern_of]
     _, first = np.unique(pairs, return_index=True)
     examples = [
@@ -148,6 +204,13 @@ def _grouped(
         for holding, pattern in zip(holding_of[first], pattern_of[first], strict=True)
     ]
     return Lookup(holding_groups, pattern_groups, patterns), examples
+
+
+def _can_be_dealt(ranking: PlainRanking, hands: Hands) -> NDArray[np.bool_]:
+    """Says which hands have only ranks that some ordinary card of the deck has."""
+    ordinary = cards_of(ranking.deck) & ~np.uint64(set_aside(ranking))
+    ranks = np.bitwise_or.reduce(holdings_of(ordinary), axis=None)
+    return np.asarray((holdings_of(hands) & ~ranks == 0).all(axis=0))
 
 
 def _groups(ranking: PlainRanking, made: Made, rows: Sequence[PlainRow]) -> NDArray[np.uint32]:
@@ -162,7 +225,7 @@ def _groups(ranking: PlainRanking, made: Made, rows: Sequence[PlainRow]) -> NDAr
             if row.category == category.name and row.lowest:
                 cuts.add(written(row.lowest))
             if row.category == category.name and row.highest:
-                aces = [ACE] * (FACE_DIGITS - len(row.highest))
+                aces = [TOP_ACE] * (FACE_DIGITS - len(row.highest))
                 cuts.add(written([*row.highest, *aces]) + 1)
         if faces.any():
             bands = np.searchsorted(sorted(cuts), faces, side="right")

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.model.conditions import SHOWDOWNS_IF_QUALIFIED
+from feltmath.model.rankings import Ranking
 from feltmath.recount import _sweep, suit_classes
 from feltmath.recount.classifier import PlainClassifier
 from feltmath.recount.deck import DECK, HandBatch, Hands, batches
-from feltmath.recount.rankings import Qualifier, Results, qualifying_strength, ranking_named
+from feltmath.recount.rankings import Qualifier, Results, plain_ranking, qualifying_strength
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import Classification
 from feltmath.recount.showdown import best_strengths, check_comparable
@@ -99,7 +100,7 @@ def _largest_set(cards: int, dealer_cards: int, upcard: bool) -> int:
 
 
 def _meet_equal_hands(
-    ranking: str, cards: int, upcard: bool, needed: int, by_class: bool, workers: Workers
+    ranking: Ranking, cards: int, upcard: bool, needed: int, by_class: bool, workers: Workers
 ) -> Iterator[Meeting]:
     slot_of, members = suit_classes.shared_slots(cards, workers) if by_class else suit_classes.own_slots(cards)
     line = line_up(ranking, cards, by_class, workers)
@@ -117,7 +118,7 @@ def _meet_equal_hands(
 
 
 def _meet_unequal_hands(
-    ranking: str, cards: int, dealer_cards: int, upcard: bool, needed: int, workers: Workers
+    ranking: Ranking, cards: int, dealer_cards: int, upcard: bool, needed: int, workers: Workers
 ) -> Iterator[Meeting]:
     """One sweep holds the dealer's hands that do not qualify, and another passes those that do."""
     largest = _largest_set(cards, dealer_cards, upcard)
@@ -150,7 +151,7 @@ def _weights_by_classification(
 ) -> dict[Classification, NDArray[np.uint8]]:
     """Splits each hand's weight among the classifications of the hands that it stands for."""
     # In these sizes, hands of one strength differ only in the suit of their best hand.
-    if not classifier.names_suits and classifier.cards in ranking_named(classifier.ranking).showdown_sizes:
+    if not classifier.names_suits and classifier.cards in plain_ranking(classifier.ranking).showdown_sizes:
         (index,) = classifier.classify(equals.hands[:1])
         return {classifier.classifications[index]: equals.weights}
     # That suit is each of the four in a quarter of a class, just as it is in one of the canonical hand's rotations.
@@ -164,7 +165,7 @@ def _weights_by_classification(
     return by_classification
 
 
-def line_up(ranking: str, cards: int, by_class: bool, workers: Workers) -> list[Equals]:
+def line_up(ranking: Ranking, cards: int, by_class: bool, workers: Workers) -> list[Equals]:
     """Lists every hand, or the canonical hand of every suit class, from weakest to strongest."""
 
     def rank(batch: HandBatch) -> list[Equals]:

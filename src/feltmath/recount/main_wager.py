@@ -1,17 +1,18 @@
 """Recounts every deal of the main wager, and finds the optimal strategy again."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from feltmath.model.cards import DECK
-from feltmath.model.conditions import SHOWDOWNS_IF_QUALIFIED, Showdown
+from feltmath.model.conditions import Showdown
 from feltmath.model.deal import BOARD, PLAYER, deals_of
 from feltmath.model.game import Wager
 from feltmath.model.schedules import Rows
 from feltmath.recount.board_game import best_on_a_board
+from feltmath.recount.dealing import best_play_dealt_out, can_deal_out
 from feltmath.recount.main_game import Nets, best_play, fits_in_memory
+from feltmath.recount.own_rows import NamedRowsClassifier
 from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.row_finders import RankedRowFinder, qualifier_of
@@ -20,6 +21,8 @@ from feltmath.recount.streets import History, best_streets
 from feltmath.workers import Workers
 
 SWEEP = "every deal recounted by a subset sweep"
+DEALT_OUT = "every dealer hand dealt out against every player hand"
+NO_METHOD = "the full audit has no second algorithm for a round of this shape; the quick one samples it"
 EVERY_SET = "every set of cards recounted without symmetry"
 EVERY_BOARD = "every deal recounted by a plain sweep of each board"
 
@@ -37,12 +40,14 @@ def is_one_showdown(wager: Wager) -> bool:
     if not wager.dealer or len(wager.streets) != 1:
         return False
     (street,) = wager.streets
-    if not (street.up_to and street.decline.folds):
+    return bool(street.up_to and street.decline.folds) and wager.hand.cards_of(PLAYER) == wager.hand.cards
+
+
+def _can_sweep(wager: Wager) -> bool:
+    assert wager.dealer
+    if not wager.hand.ranking.is_built_in or wager.upcards > 1 or wager.compares_when_missed:
         return False
-    hand = wager.hand
-    if hand.cards_of(PLAYER) != hand.cards or wager.upcards > 1:
-        return False
-    return fits_in_memory(hand.cards, wager.dealer.cards, upcard=wager.upcards == 1)
+    return fits_in_memory(wager.hand.cards, wager.dealer.cards, upcard=wager.upcards == 1)
 
 
 def is_against_a_paytable(wager: Wager) -> bool:
@@ -54,23 +59,30 @@ def is_on_a_board(wager: Wager) -> bool:
 
 
 def can_recount(wager: Wager) -> bool:
-    return is_one_showdown(wager) or is_against_a_paytable(wager) or is_on_a_board(wager)
+    if wager.dealer and is_one_showdown(wager):
+        sizes = wager.hand.cards, wager.dealer.cards, wager.upcards
+        return _can_sweep(wager) or can_deal_out(wager.deck, *sizes, by_class=wager.deck.treats_suits_alike)
+    return is_against_a_paytable(wager) or is_on_a_board(wager)
 
 
-def recount_main(payer: PlainPayer, side_tables: Mapping[str, Rows], workers: Workers) -> tuple[str, list[Recounted]]:
+def recount_main(
+    payer: PlainPayer, side_tables: Mapping[str, Rows], workers: Workers, may_sweep: bool = True
+) -> tuple[str, list[Recounted]]:
     """Gives the method in words, and the deals.
 
-    Hands are also told apart by `side_tables`, for side bets that a fold forfeits.
+    Hands are also told apart by `side_tables`, for side bets that a fold forfeits. Where the engine has swept the
+    subsets of the hands, `may_sweep` is false, so that the recount does not share its method.
     """
     wager = payer.wager
+    if not can_recount(wager):
+        raise CannotRecount(NO_METHOD)
     row_finder = RankedRowFinder(wager.hand, wager.tables(wager.paytables[payer.paytable]) | dict(side_tables))
     if is_one_showdown(wager):
-        return SWEEP, list(_showdown(payer, row_finder, workers))
+        sweeps = may_sweep and _can_sweep(wager) and not isinstance(row_finder.classifier, NamedRowsClassifier)
+        return SWEEP if sweeps else DEALT_OUT, list(_showdown(payer, row_finder, sweeps, workers))
     if is_against_a_paytable(wager):
         return EVERY_SET, list(_streets(payer, row_finder, workers))
-    if is_on_a_board(wager):
-        return EVERY_BOARD, list(_shared_board(payer, row_finder, workers))
-    raise CannotRecount("the full audit has no second algorithm for a round of this shape; the quick one samples it")
+    return EVERY_BOARD if may_sweep else DEALT_OUT, list(_shared_board(payer, row_finder, may_sweep, workers))
 
 
 def _in_order_of_preference(wager: Wager, sizes: list[Fraction]) -> list[Fraction]:
@@ -90,7 +102,7 @@ def _play_sizes(payer: PlainPayer, rows: Mapping[str, str | None]) -> list[Fract
         return _in_order_of_preference(wager, sizes)
 
     (play,) = (bet for bet in wager.bets if bet.street == 0)
-    for showdown in SHOWDOWNS_IF_QUALIFIED:
+    for showdown in wager.showdowns:
         at_the_least, at_one_more = (Round(rows, (size,), showdown=showdown) for size in (least, least + 1))
         win_at_the_least = payer.before_any_cap(play, at_the_least)
         for_each_ante_more = payer.before_any_cap(play, at_one_more) - win_at_the_least
@@ -106,12 +118,12 @@ def _play_sizes(payer: PlainPayer, rows: Mapping[str, str | None]) -> list[Fract
     return _in_order_of_preference(wager, [size for size in sizes if least <= size <= most])
 
 
-def _showdown(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) -> Iterator[Recounted]:
+def _showdown(payer: PlainPayer, row_finder: RankedRowFinder, sweeps: bool, workers: Workers) -> Iterator[Recounted]:
     def rounds(classification: Classification) -> list[list[Round]]:
         """Lists the rounds that a hand can end in, by [action, showdown]."""
         rows = row_finder.rows(classification)
         return [
-            [Round(rows, (size,), folded=size == 0, showdown=showdown) for showdown in SHOWDOWNS_IF_QUALIFIED]
+            [Round(rows, (size,), folded=size == 0, showdown=showdown) for showdown in payer.wager.showdowns]
             for size in _play_sizes(payer, rows)
         ]
 
@@ -120,8 +132,14 @@ def _showdown(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) 
 
     wager = payer.wager
     assert wager.dealer
-    has_upcard = wager.upcards == 1
-    counted = best_play(row_finder.classifier, has_upcard, qualifier_of(wager), nets, workers, wager.dealer.cards)
+    classifier, qualifier, dealer_cards = row_finder.classifier, qualifier_of(wager), wager.dealer.cards
+    counted: Mapping[Classification, Sequence[Sequence[int]]]
+    if sweeps:
+        counted = best_play(classifier, wager.upcards == 1, qualifier, nets, workers, dealer_cards)
+    else:
+        counted = best_play_dealt_out(
+            classifier, dealer_cards, wager.upcards, qualifier, wager.showdowns, nets, workers
+        )
     for classification, by_action in counted.items():
         for by_showdown, counts in zip(rounds(classification), by_action, strict=True):
             for played, deals in zip(by_showdown, counts, strict=True):
@@ -162,7 +180,7 @@ def _first_orders(wager: Wager, holders: tuple[str, ...]) -> int:
     The recount takes all those cards as one pile.
     """
     first_piles = [pile for pile in wager.hand.piles if pile.seen_from == 0 and pile.holder in holders]
-    return deals_of(first_piles) // comb(DECK, sum(pile.cards for pile in first_piles))
+    return deals_of(first_piles, wager.deck) // comb(wager.deck.size, sum(pile.cards for pile in first_piles))
 
 
 def _streets(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) -> Iterator[Recounted]:
@@ -182,7 +200,9 @@ def _streets(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) -
         yield Recounted(classification.category, played(history, classification), deals * orders)
 
 
-def _shared_board(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) -> Iterator[Recounted]:
+def _shared_board(
+    payer: PlainPayer, row_finder: RankedRowFinder, sweeps: bool, workers: Workers
+) -> Iterator[Recounted]:
     wager = payer.wager
     betting = _StreetActions(wager)
 
@@ -194,7 +214,9 @@ def _shared_board(payer: PlainPayer, row_finder: RankedRowFinder, workers: Worke
 
     hole = wager.hand.cards_of(PLAYER)
     shown = _cards_shown(wager, (BOARD,))
-    counted = best_on_a_board(row_finder.classifier, hole, shown, qualifier_of(wager), betting.actions, net, workers)
+    counted = best_on_a_board(
+        row_finder.classifier, hole, shown, qualifier_of(wager), betting.actions, net, workers, sweeps
+    )
     orders = _first_orders(wager, (BOARD,))
     for (history, classification, showdown), deals in counted.items():
         yield Recounted(classification.category, played(history, classification, showdown), deals * orders)

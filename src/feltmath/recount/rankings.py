@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from feltmath.model.decks import STANDARD_DECK, Deck
+from feltmath.model.rankings import Ranking
 from feltmath.recount.refusal import CannotRecount
 
-Faces = tuple[int, ...]  # from 2 to 14, and 1 for an ace played low
+Faces = tuple[int, ...]  # from 2 to 14; an ace played low is 1, or 15 where its straight is the highest
 Qualifier = tuple[str, Sequence[int]]
 Results = tuple[int, int, int, int]  # no_qualify, win, tie, lose
 
@@ -14,7 +18,7 @@ Results = tuple[int, int, int, int]  # no_qualify, win, tie, lose
 FACE_DIGITS = 7
 DIGIT_BITS = 4
 FACE_BITS = FACE_DIGITS * DIGIT_BITS
-LOW_ACE, ACE = 1, 14
+LOW_ACE, KING, ACE, TOP_ACE = 1, 13, 14, 15
 
 
 class CardPattern(IntEnum):
@@ -30,6 +34,8 @@ class CardPattern(IntEnum):
     FOUR_OF_A_KIND = 7
     STRAIGHT_FLUSH = 8
     ROYAL_FLUSH = 9
+    FIVE_OF_A_KIND = 10
+    FIVE_WILDS = 11
 
 
 class PlainCategory(NamedTuple):
@@ -47,10 +53,33 @@ class PlainRanking(NamedTuple):
     categories: tuple[PlainCategory, ...]  # weakest first
     hand_sizes: range  # a short hand has only the categories that its cards really make
     showdown_sizes: range  # those in which a strength settles which rows a hand takes
+    deck: Deck = STANDARD_DECK
+    wheel: str = "lowest"
+    wraps: bool = False
 
     @property
     def only_suits_count(self) -> bool:
         return all(category.suited for category in self.categories)
+
+    def runs(self, length: int, ace_low: bool) -> list[Faces]:
+        """Lists the runs from the best down, by reading the deck's ranks round a circle from each in turn."""
+        faces, found = self.deck.faces, []
+        for start in range(len(faces) if length <= len(faces) else 0):
+            rising = [faces[(start + step) % len(faces)] for step in range(length)]
+            steps = list(pairwise(rising))
+            if not all(high == low + 1 or (low == ACE and ace_low) for low, high in steps):
+                continue
+            falling = tuple(reversed(rising))
+            if ACE not in rising[:-1]:
+                found.append(falling)
+            elif length == len(faces):
+                continue  # these are the very cards of the run from the ace down
+            elif rising[0] == ACE and self.wheel != "lowest":
+                tops = {"second highest": [ACE], "highest": [TOP_ACE], "none": []}[self.wheel]
+                found += [(top, *falling[:-1]) for top in tops]
+            elif rising[0] == ACE or self.wraps:
+                found.append(tuple(LOW_ACE if face == ACE else face for face in falling))
+        return sorted(found, reverse=True)
 
     def number(self, name: str) -> int:
         for number, category in enumerate(self.categories):
@@ -122,15 +151,28 @@ STRAIGHT_FLUSH = PlainRanking(
 RANKINGS = {ranking.name: ranking for ranking in (POKER, THREE_CARD, FOUR_CARD, FLUSH, STRAIGHT_FLUSH)}
 
 
-def ranking_named(name: str) -> PlainRanking:
-    if name not in RANKINGS:
-        raise CannotRecount(f"the recount knows no ranking {name!r}")
-    return RANKINGS[name]
+@cache
+def plain_ranking(ranking: Ranking) -> PlainRanking:
+    """A ranking that a rule file makes takes only its order and its switches from the model."""
+    if ranking.name in RANKINGS:
+        built_in = RANKINGS[ranking.name]
+        if ranking.deck == STANDARD_DECK:
+            return built_in
+        if built_in.only_suits_count:
+            return built_in._replace(deck=ranking.deck)
+    categories = []
+    for category in ranking.categories:
+        shape = category.name.upper().replace(" ", "_")
+        if shape not in CardPattern.__members__:
+            raise CannotRecount(f"the recount knows no ranking {ranking.name!r}")
+        categories.append(PlainCategory(category.name, CardPattern[shape], ranking.cards[0]))
+    sizes = range(1, 8), ranking.cards[:1]
+    return PlainRanking(ranking.name, tuple(categories), *sizes, ranking.deck, ranking.wheel, ranking.wraps)
 
 
 def written(faces: Sequence[int]) -> int:
     """Writes these faces as seven hexadecimal digits. Those left unsaid are zeros, below any card."""
-    if len(faces) > FACE_DIGITS or not all(LOW_ACE <= face <= ACE for face in faces):
+    if len(faces) > FACE_DIGITS or not all(LOW_ACE <= face <= TOP_ACE for face in faces):
         raise CannotRecount(f"no hand has the faces {tuple(faces)}")
     return sum(face << (FACE_BITS - DIGIT_BITS * place) for place, face in enumerate(faces, 1))
 
@@ -139,7 +181,7 @@ def faces_in(digits: int) -> Faces:
     return tuple(int(digit, 16) for digit in f"{digits:x}".rstrip("0"))
 
 
-def qualifying_strength(ranking: str, qualifier: Qualifier) -> int:
+def qualifying_strength(ranking: Ranking, qualifier: Qualifier) -> int:
     """Gives the least strength with which the dealer qualifies."""
     category, faces = qualifier
-    return ranking_named(ranking).number(category) << FACE_BITS | written(faces)
+    return plain_ranking(ranking).number(category) << FACE_BITS | written(faces)

@@ -13,7 +13,15 @@ from feltmath.model.schedules import PAYTABLE
 from feltmath.recount.deck import Hands
 from feltmath.recount.paying import Round
 from feltmath.recount.rankings import qualifying_strength
-from feltmath.recount.row_finders import Cards, RankedRowFinder, hands_in, qualifier_of, rounds_in, row_finder_for
+from feltmath.recount.row_finders import (
+    Cards,
+    NamedRowFinder,
+    RankedRowFinder,
+    hands_in,
+    qualifier_of,
+    rounds_in,
+    row_finder_for,
+)
 from feltmath.recount.showdown import best_strengths, has_result
 
 Limits = Mapping[str, Fraction]  # the most that a hand may stake, by the role of the schedule that says so
@@ -28,7 +36,7 @@ class RoundClassifier:
         self.row_finder = row_finder_for(wager, paytable)
         self._showdowns: Sequence[Showdown | None] = SHOWDOWNS if wager.dealer else [None]
         self.card_result_count = len(self.row_finder.possible_rows) * len(self._showdowns)
-        self.is_by_name = bool(wager.hand.contest or wager.paytables[paytable].rows.named)
+        self.is_by_name = isinstance(self.row_finder, NamedRowFinder)
         # Of the named hands that a deal fits, it is paid the one worth most, and money is worth less at a larger stake.
         self.rows_rest_on_the_stake = bool(wager.paytables[paytable].rows.named and wager.pays_in_money(paytable))
 
@@ -89,7 +97,7 @@ def result_word(wager: Wager, result: str) -> str:
 def showdowns(wager: Wager, players: Hands, dealers: Hands) -> NDArray[np.uint8]:
     """Gives each round's index in SHOWDOWNS."""
     assert wager.dealer
-    ranking = wager.hand.ranking.name
+    ranking = wager.hand.ranking
     player = best_strengths(ranking, wager.hand.cards, players)
     dealer = best_strengths(ranking, wager.dealer.cards, dealers)
     dealer_qualifies = dealer >= qualifying_strength(ranking, qualifier_of(wager))

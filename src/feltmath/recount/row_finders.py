@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.model.cards import DECK, card_name
 from feltmath.model.deal import Pile, View
 from feltmath.model.game import Wager
-from feltmath.model.rankings import DEFAULT
+from feltmath.model.rankings import DEFAULT, Ranking
 from feltmath.model.schedules import PAYTABLE, UNRANKED, Rows, piles_read
-from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import Hands, hand_bits
+from feltmath.recount.classifier import PhraseClassifier, PlainClassifier
+from feltmath.recount.deck import Hands
+from feltmath.recount.own_rows import NamedRowsClassifier, row_names
 from feltmath.recount.rankings import Qualifier
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rows import Classification, PlainRow
@@ -24,8 +24,6 @@ from feltmath.recount.side_bets.bet import RankedHand, SideBet
 from feltmath.recount.side_bets.count import count_side_bet
 from feltmath.recount.side_bets.evaluator import ClauseEvaluator
 from feltmath.workers import Workers
-
-BITS_BY_NUMBER = np.array([hand_bits([card_name(card)]) for card in range(DECK)], np.uint64)
 
 Cards = Mapping[Pile, Hands]  # the same rounds in each
 
@@ -68,14 +66,18 @@ class RowFinder(ABC):
 
 
 class RankedRowFinder(RowFinder):
-    """The row finder of a wager whose rows are all hands of its ranking."""
+    """The row finder of a wager on one hand: a main wager, or a side bet whose rows are all phrases."""
 
     method = "every hand visited, without symmetry"
 
     def __init__(self, view: View, tables: Mapping[str, Rows]) -> None:
         self.view = view
-        self.classifier = _classifier(view.ranking.name, view.cards, view.ace_low, tuple(tables.values()))
-        self._names = {role: [*rows.by_name, DEFAULT] for role, rows in tables.items()}
+        self.classifier = _classifier(
+            view.ranking, view.cards, view.ace_low, tuple(rows.ranked for rows in tables.values())
+        )
+        if any(rows.named for rows in tables.values()):
+            self.classifier = NamedRowsClassifier(view, self.classifier, list(tables.values()))
+        self._names = {role: row_names(rows) for role, rows in tables.items()}
         self.possible_rows = [
             HandRows(classification.category, self.rows(classification))
             for classification in self.classifier.classifications
@@ -109,7 +111,7 @@ class NamedRowFinder(RowFinder):
             by_phrase = RankedRowFinder(view, {PAYTABLE: Rows(rows.ranking, rows.phrases)})
             ranked = RankedHand(view, by_phrase.classifier)
             self._by_classification = [*by_phrase.possible_rows, *self._by_classification]
-        self._evaluator = ClauseEvaluator(SideBet(self.piles, [clause for _, clause in rows.named], ranked))
+        self._evaluator = ClauseEvaluator(SideBet(self.piles, [clause for _, clause in rows.named], ranked, view.deck))
         self._categories = list(dict.fromkeys(each.category for each in self._by_classification))
         self.possible_rows = [
             HandRows(category, {PAYTABLE: row}) for category in self._categories for row in self._paid_first
@@ -142,24 +144,24 @@ class NamedRowFinder(RowFinder):
 
 def row_finder_for(wager: Wager, paytable: str) -> RowFinder:
     """Gives a paytable's row finder. Paytables that name the same hands share one."""
-    return _row_finder(wager.hand, tuple(wager.tables(wager.paytables[paytable]).items()))
+    return _row_finder(wager.hand, tuple(wager.tables(wager.paytables[paytable]).items()), bool(wager.streets))
 
 
 @lru_cache(maxsize=16)
-def _row_finder(view: View, by_role: tuple[tuple[str, Rows], ...]) -> RowFinder:
+def _row_finder(view: View, by_role: tuple[tuple[str, Rows], ...], is_main: bool) -> RowFinder:
     tables = dict(by_role)
-    if view.contest or tables[PAYTABLE].named:
+    if view.contest or (tables[PAYTABLE].named and not is_main):
         return NamedRowFinder(view, tables[PAYTABLE])
     return RankedRowFinder(view, tables)
 
 
 @lru_cache(maxsize=16)
-def _classifier(ranking: str, cards: int, ace_low: bool, tables: tuple[Rows, ...]) -> PlainClassifier:
+def _classifier(ranking: Ranking, cards: int, ace_low: bool, tables: tuple[Rows, ...]) -> PlainClassifier:
     def plain(rows: Rows) -> list[PlainRow]:
         named = list(map(PlainRow.of, rows.phrases))
         return [*named, PlainRow(DEFAULT)] if rows.has_default else named
 
-    return PlainClassifier(ranking, cards, ace_low, [plain(rows) for rows in tables])
+    return PhraseClassifier(ranking, cards, ace_low, [plain(rows) for rows in tables])
 
 
 def qualifier_of(wager: Wager) -> Qualifier:

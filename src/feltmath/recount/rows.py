@@ -12,7 +12,13 @@ DEFAULT = "default"
 WEAKEST = 0  # the number of a ranking's weakest category
 
 # When a stronger hand falls to a row of one of these, the rules do not say what its other cards are.
-NAMED_BY_ONE_RANK = (CardPattern.PAIR, CardPattern.TWO_PAIR, CardPattern.THREE_OF_A_KIND, CardPattern.FOUR_OF_A_KIND)
+NAMED_BY_ONE_RANK = (
+    CardPattern.PAIR,
+    CardPattern.TWO_PAIR,
+    CardPattern.THREE_OF_A_KIND,
+    CardPattern.FOUR_OF_A_KIND,
+    CardPattern.FIVE_OF_A_KIND,
+)
 
 
 class PlainRow(NamedTuple):
@@ -98,7 +104,7 @@ def _check(ranking: PlainRanking, cards: int, row: PlainRow) -> None:
     for faces in (row.lowest, row.highest):
         if len(faces) > category.length:
             raise CannotRecount(f"a row of {row.category!r} cannot name {len(faces)} faces")
-        if written(faces) and ranking == STRAIGHT_FLUSH:
+        if written(faces) and ranking.name == STRAIGHT_FLUSH.name:
             raise CannotRecount("a row of the straight-flush ranking cannot name faces")
         if category.shape in NAMED_BY_ONE_RANK and len(set(faces)) > 1:
             raise CannotRecount(f"a row of {row.category!r} can name only its leading rank")

@@ -9,9 +9,11 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.recount.deck import (
     DECK,
     HOLDINGS,
+    JOKERS,
     RANKS,
     SUIT_SHIFTS,
     SUITS,
@@ -33,9 +35,11 @@ def canonical_hands_among(hands: Hands) -> Hands:
     return canonical_hands
 
 
-def every_canonical_hand(cards: int, workers: Workers) -> Hands:
+def every_canonical_hand(cards: int, workers: Workers, deck: Deck = STANDARD_DECK) -> Hands:
     """Gives the canonical hand of each class of so many cards, in the order of their bits."""
-    found = workers.map(lambda batch: canonical_hands_among(batch.hands()), batches(cards), "Finding suit classes")
+    found = workers.map(
+        lambda batch: canonical_hands_among(batch.hands()), batches(cards, deck=deck), "Finding suit classes"
+    )
     return np.concatenate(list(found))
 
 
@@ -70,7 +74,7 @@ def rotations(hands: Hands) -> list[Hands]:
 
 def with_suits_permuted(hands: Hands, permutation: SuitPermutation) -> Hands:
     """Moves the cards of each suit to the suit permutation[suit]."""
-    moved = np.zeros_like(hands)
+    moved = hands & np.uint64(JOKERS)
     for suit, new_suit in enumerate(permutation):
         moved |= ((hands >> SUIT_SHIFTS[suit]) & np.uint64(HOLDINGS - 1)) << SUIT_SHIFTS[new_suit]
     return moved

@@ -10,7 +10,9 @@ from itertools import groupby
 
 from feltmath.model.amounts import CURRENCIES, in_a_list, spell, spell_rate
 from feltmath.model.bets import LOSES, PUSHES, Bet, ByHand, Due, History, Prize, Street
+from feltmath.model.clauses import is_only_natural_or_wild
 from feltmath.model.deal import BOARD, DEALER, PLAYER, board_cards_in_words, places_seen_early
+from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.model.game import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.model.schedules import PAYTABLE, ranges_of
 from feltmath.model.settlement_words import due_in_words, subject_for
@@ -29,6 +31,10 @@ def _cards(count: int, what: str = "card") -> str:
     return f"one {what}" if count == 1 else f"{count} {what}s"
 
 
+def _deck_sentences(deck: Deck) -> str:
+    return "One standard deck of 52 cards is used." if deck == STANDARD_DECK else f"The cards are these. {deck.words}"
+
+
 def deal_sentence(game: Game) -> str:
     in_play = {pile for wager in game.wagers.values() for pile in wager.piles}
     has_a_dealer = any(pile.holder == DEALER for pile in in_play)
@@ -36,7 +42,7 @@ def deal_sentence(game: Game) -> str:
     board = sum(pile.cards for pile in game.piles if pile.holder == BOARD)
     shared = f", and the board has {board}" if board else ""
     is_stated = all(wager.is_stated("deck") for wager in game.wagers.values())
-    deck = "One standard deck of 52 cards is used. " if is_stated else ""
+    deck = f"{_deck_sentences(game.deck)} " if is_stated else ""
     dealers = sum(pile.cards for pile in game.piles if pile.holder == DEALER)
     if has_a_dealer and dealers != game.cards:
         return f"{deck}The player receives {_cards(game.cards)}, and the dealer {dealers}."
@@ -121,14 +127,20 @@ def _stakes(wager: Wager) -> Iterator[str]:
 
 
 def own_hands_in_words(wager: Wager) -> list[str]:
-    hands = {name: clause for paytable in wager.paytables.values() for name, clause in paytable.rows.named}
-    return [f'"{name}" means that {clause.words}.' for name, clause in hands.items()]
+    schedules = [*wager.paytables.values(), *wager.bonuses.values(), *wager.limits.values()]
+    sentences = []
+    for name, clause in {name: clause for each in schedules for name, clause in each.rows.named}.items():
+        if description := wager.descriptions.get(name):
+            sentences.append(f'"{name}": {description.rstrip(".")}. That is, {clause.words}.')
+        elif not is_only_natural_or_wild(clause):
+            sentences.append(f'"{name}" means that {clause.words}.')
+    return sentences
 
 
 def _hands(wager: Wager) -> Iterator[str]:
     view = wager.hand
     tables = [paytable.rows for paytable in wager.paytables.values()]
-    if any(rows.phrases or not rows.named for rows in tables):
+    if wager.streets or any(rows.phrases or not rows.named for rows in tables):
         ace = ""
         if view.ranking.has_ace_switch and wager.is_stated("ace_low"):
             ace = " The ace is high or low." if view.ace_low else " The ace is high only."
@@ -183,9 +195,8 @@ def _limits(wager: Wager, street: Street, role: str) -> Iterator[str]:
         if reaches_the_top and names[0].endswith("or better"):
             which = hands[0]
         yield sentence("The" if len(runs) == 1 else f"With {which}, the", most)
-    for row in limits.rows.phrases:
-        if row.suit:
-            yield sentence(f"With a {row.name}, the", limits.values[row.name])
+    for name in [*(row.name for row in limits.rows.phrases if row.suit), *dict(limits.rows.named)]:
+        yield sentence(f"With a {name}, the", limits.values[name])
 
 
 def _settlement(wager: Wager, bets: list[Bet]) -> Iterator[str]:
@@ -221,7 +232,10 @@ def method_sentences(game: Game) -> Iterator[str]:
         "Every count in a return table is a whole number of equally likely deals. None is sampled. Returns are exact "
         "fractions, rounded only when printed."
     )
-    yield "Hands that differ only by a relabelling of the suits are counted once, with a weight."
+    if game.deck.is_a_shoe:
+        yield "Each different hand is counted once, with the number of ways in which the packs can deal it."
+    elif game.deck.treats_suits_alike:
+        yield "Hands that differ only by a relabelling of the suits are counted once, with a weight."
     main = game.main
     if main and main.shares_a_board:
         yield (
@@ -230,6 +244,8 @@ def method_sentences(game: Game) -> Iterator[str]:
         )
     elif main and main.dealer:
         how = "one suit at a time" if main.hand.ranking.by_length else "by rank pattern, with a correction for flushes"
+        if not main.hand.ranking.is_built_in:
+            how = "by inclusion and exclusion over the player's cards"
         seen = "hand and all that the dealer can show" if main.upcards else "hand"
         yield (
             f"For every {seen}, the dealer hands that do not qualify, lose, tie and win are counted from the cards "

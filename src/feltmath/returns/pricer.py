@@ -144,7 +144,7 @@ class Pricer:
         main = self.game.main
         assert main
         piles_that_matter = [pile for pile in self.game.piles if pile in main.hand.piles or pile.seen_from is not None]
-        hidden_deals = deals_of(self.game.piles) // deals_of(piles_that_matter)
+        hidden_deals = deals_of(self.game.piles, main.deck) // deals_of(piles_that_matter, main.deck)
         return {ending: count // hidden_deals for ending, count in deals.items()}
 
     def _cap_study(self, wager: Wager, paytable: str) -> Cap:

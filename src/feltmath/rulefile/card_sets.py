@@ -5,7 +5,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from feltmath.errors import RuleError, quoted
-from feltmath.model.cards import DECK, DEUCE, SUIT_LETTERS, SUITS, card_name, card_number, face_name, face_of
+from feltmath.model.cards import (
+    DECK,
+    DEUCE,
+    JOKER,
+    MAX_JOKERS,
+    SUIT_LETTERS,
+    SUITS,
+    card_name,
+    card_number,
+    face_name,
+    face_of,
+)
 from feltmath.model.clauses import COLOUR, RANK, SUIT
 from feltmath.rulefile.values import one_of
 
@@ -38,6 +49,8 @@ def read_card_set(value: object) -> CardSet:
             faces.update(span)
         elif single := re.fullmatch(rf"({_FACE})([{SUIT_LETTERS}])", word):
             singles.add(card_number(single[1], single[2]))
+        elif word in ("jk", "joker", "jokers"):
+            singles.update(range(JOKER, JOKER + MAX_JOKERS))
         elif word in _SUITS_NAMED:
             suits.append(word)
         else:
@@ -48,7 +61,7 @@ def read_card_set(value: object) -> CardSet:
     if singles and (faces or suits):
         raise RuleError(f"{quoted(value)} mixes single cards with ranks or suits")
     if singles:
-        return CardSet(frozenset(singles), " or ".join(map(card_name, sorted(singles, reverse=True))))
+        return CardSet(frozenset(singles), " or ".join(dict.fromkeys(map(card_name, sorted(singles, reverse=True)))))
     cards = list(range(DECK))
     words = []
     if suits:

@@ -6,12 +6,12 @@ To add a key, list it below, read it in its module under kinds/ with `Section.va
 from dataclasses import replace
 
 from feltmath.model.amounts import CURRENCIES, read_antes, read_bet_size, read_number, read_positive, read_rate
-from feltmath.model.cards import ACE, DECK, SUITS
+from feltmath.model.cards import ACE, DECK, MAX_JOKERS, SUITS
 from feltmath.model.clauses import COLOUR, RANK, SUIT
 from feltmath.model.conditions import RESULTS
 from feltmath.model.deal import USUAL_SEATS
 from feltmath.model.game import BASES, HOUSE
-from feltmath.model.rankings import MAX_CARDS, RANKINGS
+from feltmath.model.rankings import LOWEST, MAX_CARDS, RANKINGS, WHEELS
 from feltmath.model.strategies import LARGEST
 from feltmath.rulefile.card_sets import read_card_set, read_ranks, read_trait
 from feltmath.rulefile.setting import LOSING_HAND, USES
@@ -37,10 +37,12 @@ from feltmath.version import FORMAT
 MAX_ROWS = 50
 MAX_STREETS = 6
 MAX_TESTS = 100
+MAX_PACKS = 100
+BUG = "ace, straight or flush"
 
 NAME = text(read_name)
 SWITCH = Scalar({"enum": [True, False, DROP]}, read_switch)
-RANKING = choice(RANKINGS, "ranking")
+RANKING = Scalar({"type": "string", "examples": list(RANKINGS)})  # a file may add its own
 MONEY = number(read_positive)
 PAYS = Entries(number())  # by row
 
@@ -53,7 +55,7 @@ TOPICS = (
     *("losing_hand", "two_rows", "fold_forfeits", "money_pays", "max_payout", "max_total_payout", "inputs", "pays"),
     *("own_contribution", "reseeds", "fixed_prizes_from", "below_the_seed", "or_meter", "replacement_resets"),
     *("reserve", "several_winners", "seats", "money_prizes", "at_least", "overflow", "stakes", "meter_awards"),
-    *("envy", "misdeal", "commission"),
+    *("envy", "misdeal", "commission", "wild_cards", "natural", "missing_ranks"),
 )
 NOTE_TEXT = Scalar({"type": "string", "minLength": 1}, read_note_text)
 SOURCE_AND_NOTE = {
@@ -86,6 +88,41 @@ EVERY_WAGER = {
     **NOTE_KEYS,
 }
 MAX_PAYOUT = Key("The most that any one bet can win, in money.", MONEY)
+
+# Hands of a wager's own
+
+TRAIT = Scalar({"enum": [SUIT, COLOUR, "color", RANK, DROP]}, read_trait)
+SO_MANY_CARDS = whole(1, 2 * MAX_CARDS)
+MATCHES = Keys(
+    {
+        "cards": Key("The cards to be matched.", choice(use for use in USES if use != LOSING_HAND), is_required=True),
+        "by": Key("What must be alike.", TRAIT, default=RANK),
+        "count": Key("How many cards must match.", SO_MANY_CARDS, default=1),
+    }
+)
+NAMED_HAND = Keys({}, name="hand")  # it holds others of its own shape, so it is made before its keys are
+NAMED_HANDS = ListOf(NAMED_HAND, MAX_TESTS, example='tests, such as [{ is = "pair" }, { same = "suit" }]')
+HAND_TESTS = {
+    "is": Key("A row that the cards satisfy.", text()),
+    "same": Key("What all the cards share.", TRAIT),
+    "only": Key('Every card is one of these, such as "J..K" or "red".', text(read_card_set)),
+    "holds": Key('Each of these is held, such as "A K Q" or "As Ks".', text()),
+    "at_least": Key("At least so many cards of each set.", Entries(SO_MANY_CARDS)),
+    "suit_lengths": Key('The lengths of the longest suits, such as "4-3".', text()),
+    "run": Key("So many of the cards have consecutive ranks.", whole(2, MAX_CARDS)),
+    "matches": Key("Cards that are like some others.", MATCHES),
+    "result": Key("How the player's hand compares with the dealer's.", choice(RESULTS)),
+    "all": Key("Every one of these holds.", NAMED_HANDS),
+    "any": Key("One or more of these hold.", NAMED_HANDS),
+    "not": Key("This does not hold.", NAMED_HAND),
+}
+NAMED_HAND.keys.update(
+    description=Key("The hand in its author's own words, for reports.", NOTE_TEXT),
+    uses=Key("The cards that these tests look at.", choice(USES)),
+    ranking=Key("The ranking that `is` goes by.", RANKING),
+    **HAND_TESTS,
+)
+OWN_HANDS = Key("Hands of the wager's own, to use as rows.", Entries(NAMED_HAND, most=50))
 
 # The main wager
 
@@ -127,6 +164,7 @@ MAIN_WAGER = EVERY_WAGER | {
     "blind": Key(
         "A second wager before the deal, in antes.", number(read_antes), default=0, hashed=Hashed.UNLESS_DEFAULT
     ),
+    "hands": OWN_HANDS,
     "ante_bonus": Key("Paid on the ante to a player who does not fold, win or lose.", PAYS),
     "commission": Key(
         "The share of every win that the house keeps.", number(read_rate), default=0, hashed=Hashed.UNLESS_DEFAULT
@@ -218,38 +256,9 @@ SHARED_BOARD = {
 
 # Side bets
 
-TRAIT = Scalar({"enum": [SUIT, COLOUR, "color", RANK, DROP]}, read_trait)
-SO_MANY_CARDS = whole(1, 2 * MAX_CARDS)
-MATCHES = Keys(
-    {
-        "cards": Key("The cards to be matched.", choice(use for use in USES if use != LOSING_HAND), is_required=True),
-        "by": Key("What must be alike.", TRAIT, default=RANK),
-        "count": Key("How many cards must match.", SO_MANY_CARDS, default=1),
-    }
-)
-NAMED_HAND = Keys({}, name="hand")  # it holds others of its own shape, so it is made before its keys are
-NAMED_HANDS = ListOf(NAMED_HAND, MAX_TESTS, example='tests, such as [{ is = "pair" }, { same = "suit" }]')
-HAND_TESTS = {
-    "is": Key("A row that the cards satisfy.", text()),
-    "same": Key("What all the cards share.", TRAIT),
-    "only": Key('Every card is one of these, such as "J..K" or "red".', text(read_card_set)),
-    "holds": Key('Each of these is held, such as "A K Q" or "As Ks".', text()),
-    "at_least": Key("At least so many cards of each set.", Entries(SO_MANY_CARDS)),
-    "suit_lengths": Key('The lengths of the longest suits, such as "4-3".', text()),
-    "matches": Key("Cards that are like some others.", MATCHES),
-    "result": Key("How the player's hand compares with the dealer's.", choice(RESULTS)),
-    "all": Key("Every one of these holds.", NAMED_HANDS),
-    "any": Key("One or more of these hold.", NAMED_HANDS),
-    "not": Key("This does not hold.", NAMED_HAND),
-}
-NAMED_HAND.keys.update(
-    uses=Key("The cards that these tests look at.", choice(USES)),
-    ranking=Key("The ranking that `is` goes by.", RANKING),
-    **HAND_TESTS,
-)
 ON_THE_CARDS_ALONE = EVERY_WAGER | {
     "uses": Key("The cards that are judged.", choice(USES), default="hand"),
-    "hands": Key("Hands of the wager's own, to use as rows.", Entries(NAMED_HAND, most=50)),
+    "hands": OWN_HANDS,
     "fold_forfeits": Key("Whether a fold loses this wager too.", SWITCH, default=False),
 }
 SIDE = ON_THE_CARDS_ALONE | {"max_payout": MAX_PAYOUT}
@@ -319,6 +328,36 @@ WAGER = ByKind(
         "progressive": Keys(PROGRESSIVE),
     }
 )
+
+
+def _added(meaning: str, shape: Scalar, default: object = None) -> Key:
+    return Key(meaning, shape, default, hashed=Hashed.UNLESS_DEFAULT)
+
+
+DECK_KEYS = Keys(
+    {
+        "ranks": _added("The ranks in each suit.", text(read_ranks), default="2..A"),
+        "jokers": _added("How many jokers a pack has.", whole(0, MAX_JOKERS), default=0),
+        "joker": _added("What a joker can stand for.", choice(["wild", BUG]), default="wild"),
+        "wild": Key("The other cards that are wild.", text(read_card_set)),
+        "packs": _added("How many packs are shuffled together.", whole(1, MAX_PACKS), default=1),
+    }
+)
+CATEGORIES = Scalar({"type": ["array", "string"], "items": {"type": "string"}})
+OWN_RANKING = Keys(
+    {
+        "like": Key(
+            "The ranking that it starts from.",
+            choice((name for name, ranking in RANKINGS.items() if not ranking.by_length), "ranking"),
+            is_required=True,
+        ),
+        "plays": _added("How many cards play.", whole(2, 5)),
+        "order": Key("Its hands, best first.", CATEGORIES),
+        "without": Key("The hands that it does not have.", CATEGORIES),
+        "wheel": _added("Where the straight with a low ace ranks.", choice(WHEELS), default=LOWEST),
+        "wraps": _added("Whether a straight may turn the corner, as K-A-2 does.", SWITCH, default=False),
+    }
+)
 RULE_FILE = Keys(
     {
         "format": Key("The version of this format.", whole(FORMAT, FORMAT), default=FORMAT),
@@ -328,6 +367,8 @@ RULE_FILE = Keys(
         "currency": Key(
             "The sign that reports print before money.", choice(CURRENCIES, "currency"), hashed=Hashed.NEVER
         ),
+        "deck": Key("The cards, if they are not one standard deck.", DECK_KEYS),
+        "rankings": Key("One table for each ranking of the game's own.", Entries(OWN_RANKING, most=20)),
         "wagers": Key("One table for each wager.", Entries(WAGER, most=50), is_required=True),
     }
 )

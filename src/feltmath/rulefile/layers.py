@@ -15,6 +15,7 @@ from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.phrases import standard_spelling
 from feltmath.model.rankings import DEFAULT, category_named, ranking_named, squashed
 from feltmath.rulefile.built_in import GAMES, built_in_games
+from feltmath.rulefile.implied_hands import parts_of
 from feltmath.rulefile.inheritance import forget_notes
 from feltmath.rulefile.mistakes import Mistake
 from feltmath.rulefile.overrides import read_key
@@ -35,6 +36,7 @@ class RowSpelling(NamedTuple):
 
     ranking: object
     own_hands: Mapping[str, str]  # each as it was first spelled, by its casual form
+    has_wild_cards: bool = False
 
 
 NO_WAGER = RowSpelling(None, {})
@@ -62,7 +64,8 @@ class Layers:
 
     def lay(self, changes: Mapping[str, Any], origin: str | None) -> None:
         """Merges some changes over the rules. `origin` is None for rules that are not the user's to mend."""
-        self._merge(self.table, changes, (), origin)
+        wagers_last = sorted(changes, key=lambda name: name == "wagers")  # their rows are spelled by the other keys
+        self._merge(self.table, {name: changes[name] for name in wagers_last}, (), origin)
 
     def override(self, overrides: Mapping[str, object] | Mapping[KeyPath, object], origin: str = "--set") -> None:
         changes = [_nested(name, value) for name, value in overrides.items()]
@@ -83,7 +86,7 @@ class Layers:
     ) -> None:
         spelt: dict[str, str] = {}
         if len(within) == WAGER_DEPTH:
-            spelling = _spelling_in(table, changes)
+            spelling = _spelling_in(self.table, table, changes)
         for given, value in changes.items():
             name = _standard_name(within, str(given), spelling)
             key = (*within, name)
@@ -116,13 +119,22 @@ def _table_to_merge_into(table: Mapping[str, Any], name: str) -> dict[str, Any]:
     return {}
 
 
-def _spelling_in(wager: Mapping[str, Any], changes: Mapping[str, Any]) -> RowSpelling:
+def _spelling_in(game: Mapping[str, Any], wager: Mapping[str, Any], changes: Mapping[str, Any]) -> RowSpelling:
     own_hands: dict[str, str] = {}
     for hands in (wager.get("hands"), changes.get("hands")):
         if isinstance(hands, Mapping):
             for name in hands:
                 own_hands.setdefault(_casual(name), str(name))
-    return RowSpelling(changes.get("ranking", wager.get("ranking")), own_hands)
+    ranking = changes.get("ranking", wager.get("ranking"))
+    has_wild_cards = _under(game, "deck", "wild") is not None
+    return RowSpelling(_under(game, "rankings", str(ranking), "like") or ranking, own_hands, has_wild_cards)
+
+
+def _under(table: object, *names: str) -> object:
+    """Looks up a key in rules that have not been checked yet, where any value can stand in place of a table."""
+    for name in names:
+        table = table.get(name) if isinstance(table, Mapping) else None
+    return table
 
 
 def _nested(name: str | KeyPath, value: object) -> dict[str, Any]:
@@ -152,10 +164,20 @@ def _standard_name(within: KeyPath, name: str, spelling: RowSpelling) -> str:
         return DEFAULT
     if "+" not in name and (category := category_named(name)):  # "flush+" is not "flush"
         return category
+    if phrase := _as_a_phrase(name, spelling):
+        return phrase
+    parts = parts_of(name)
+    if parts.how or parts.kicker:
+        return str(parts._replace(hand=category_named(parts.hand) or _as_a_phrase(parts.hand, spelling) or parts.hand))
+    return name  # the wager's reader names any fault, with its place
+
+
+def _as_a_phrase(name: str, spelling: RowSpelling) -> str | None:
     try:
-        return standard_spelling(name, ranking_named(str(spelling.ranking)))
-    except FeltmathError:  # the wager's reader names the fault, with its place
-        return name
+        phrase = standard_spelling(name, ranking_named(str(spelling.ranking)))
+    except FeltmathError:
+        return None
+    return "four deuces" if phrase == "four 2s" and spelling.has_wild_cards else phrase
 
 
 def read_layers(game: str | os.PathLike[str]) -> Layers:

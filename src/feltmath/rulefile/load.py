@@ -8,9 +8,11 @@ from difflib import get_close_matches
 from feltmath.errors import RuleError
 from feltmath.model.amounts import USUAL_CURRENCY
 from feltmath.model.deal import Pile
+from feltmath.model.decks import Deck
 from feltmath.model.game import Game, Reading, Wager
 from feltmath.model.key_paths import KeyPath
 from feltmath.rulefile.currency import read_currency
+from feltmath.rulefile.decks import read_deck, read_rankings
 from feltmath.rulefile.key_check import check_keys
 from feltmath.rulefile.keys import RULE_FILE, WAGER
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile, read_ante_play
@@ -30,7 +32,6 @@ GameSource = str | os.PathLike[str] | Game
 # A main wager says how the round is dealt and played. The others are then read against that round.
 MAIN_KINDS = {"ante-play": read_ante_play, "streets": read_streets, "shared-board": read_shared_board}
 SIDE_KINDS = {"side": read_side_bet, "progressive": read_progressive}
-DECK_READING = Reading("deck", "What is the deck?", "One standard deck of 52 cards.")
 
 
 def load_game(game: GameSource, *, overrides: Mapping[str, object] | None = None) -> Game:
@@ -81,6 +82,8 @@ def _build_game(top: Section) -> Game:
     cards = top.attempt(lambda: top.value("cards"), fallback=None)
     currency = top.attempt(lambda: read_currency(top), fallback=None)
     top.currency = currency or USUAL_CURRENCY
+    deck = read_deck(top)
+    top.rankings = read_rankings(top, deck)
     listed = top.section("wagers")
     sections = listed.read_each(lambda wager_id: _wager_section(listed, wager_id))
     has_a_main_wager = any(_kind_of(section) in MAIN_KINDS for section in sections.values())
@@ -93,8 +96,10 @@ def _build_game(top: Section) -> Game:
     for wager_id, section in sections.items():
         check_the_paytables_named(notes[wager_id], section)
 
-    main = _read_main_wager(list(sections.values()), cards)
-    setting = Setting(_piles_of(main, cards), main)
+    main = _read_main_wager(list(sections.values()), cards, deck)
+    setting = Setting(_piles_of(main, cards, deck), main)
+    if (dealt := sum(pile.cards for pile in setting.piles)) > deck.size:
+        raise top.error(f"has {deck.size} cards, and a round needs {dealt}", "deck")
 
     def read_wager(wager_id: str) -> Wager:
         if main and wager_id == main.id:
@@ -108,7 +113,7 @@ def _build_game(top: Section) -> Game:
     for wager_id, wager in wagers.items():
         is_a_side_bet = main is not None and wager is not main
         if not is_a_side_bet:
-            wager = replace(wager, readings=(DECK_READING, *wager.readings))
+            wager = replace(wager, readings=(Reading("deck", "What is the deck?", deck.words), *wager.readings))
         wagers[wager_id] = with_notes(wager, notes[wager_id], is_a_side_bet)
     resolved_notes = {wager_id: section.resolved for wager_id, section in notes.items() if section.resolved}
     return Game(name, cards, setting.piles, wagers, top.resolved, resolved_notes, currency)
@@ -131,18 +136,21 @@ def _kind_of(wager: Section) -> str:
     return str(wager.resolved["kind"])
 
 
-def _read_main_wager(sections: list[Section], cards: int) -> Wager | None:
+def _read_main_wager(sections: list[Section], cards: int, deck: Deck) -> Wager | None:
     mains = [section for section in sections if _kind_of(section) in MAIN_KINDS]
     if len(mains) > 1:
         raise mains[1].error(f"a game has at most one main wager, of kind {' or '.join(MAIN_KINDS)}", "kind")
     if not mains:
         return None
+    if deck.is_a_shoe:
+        raise mains[0].error("feltmath can count several packs only for a game that has side bets alone", "kind")
     read = MAIN_KINDS[_kind_of(mains[0])]
     return read(mains[0], cards)
 
 
-def _piles_of(main: Wager | None, cards: int) -> tuple[Pile, ...]:
+def _piles_of(main: Wager | None, cards: int, deck: Deck) -> tuple[Pile, ...]:
     if main is None:  # a side bet can still be on both hands
-        return (players_pile(cards), *dealers_piles(cards, shown=0))
+        has_a_dealer = not deck.is_a_shoe and 2 * cards <= deck.size
+        return (players_pile(cards), *dealers_piles(cards if has_a_dealer else 0, shown=0))
     dealers = main.dealer.piles if main.dealer else ()
     return tuple(dict.fromkeys(main.hand.piles + dealers))  # a shared board is in both hands

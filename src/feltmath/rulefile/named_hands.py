@@ -18,14 +18,16 @@ from feltmath.model.clauses import (
     Is,
     Matches,
     Not,
+    Run,
     Same,
     SuitLengths,
     atoms_in,
 )
 from feltmath.model.deal import View
-from feltmath.model.phrases import Phrase, read_phrase
-from feltmath.model.rankings import DEFAULT, RANKINGS, category_named
+from feltmath.model.phrases import read_phrase
+from feltmath.model.rankings import DEFAULT, FIVE_OF_A_KIND, FIVE_WILDS, MAX_CARDS, category_named
 from feltmath.rulefile.card_sets import read_card_set, words_of
+from feltmath.rulefile.implied_hands import implied_hand, parts_of
 from feltmath.rulefile.keys import HAND_TESTS, MAX_TESTS
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
@@ -36,14 +38,24 @@ MAX_NESTING = 6
 
 def read_named_hands(section: Section, setting: Setting, view: View) -> dict[str, Clause]:
     def read_hand(name: str) -> Clause:
-        if category_named(name) or name.lower() in (DEFAULT, "lose", "forfeit by folding", "total"):
+        category = category_named(name)
+        is_for_another_deck = category in (FIVE_OF_A_KIND.name, FIVE_WILDS.name) and not view.ranking.has(category)
+        if (category and not is_for_another_deck) or name.lower() in (DEFAULT, "lose", "forfeit by folding", "total"):
             raise section.error("is the name of a row that every wager can have; choose another", name)
-        return _HandReader(setting, view).clause(section.section(name))
+        hand = section.section(name)
+        hand.optional_value("description")
+        return _HandReader(setting, view).clause(hand)
 
     hands = section.read_each(read_hand)
     if sum(len(list(atoms_in(clause))) for clause in hands.values()) > MAX_TESTS:
         raise section.error(f"makes more than the limit of {MAX_TESTS} tests")
     return hands
+
+
+def descriptions_in(section: Section) -> dict[str, str]:
+    """Gives what a wager's author says of its hands. Call it after they have been read."""
+    hands = section.resolved.get("hands", {})
+    return {name: hand["description"] for name, hand in hands.items() if "description" in hand}
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,8 @@ class _HandReader:
     def clause(self, section: Section) -> Clause:
         if self.depth > MAX_NESTING:
             raise section.error(f"nests deeper than the limit of {MAX_NESTING}")
+        if self.depth > 1 and "description" in section.table:
+            raise section.error("is for a whole hand, and not for one of its parts", "description")
         inner = replace(self, view=self._view_of(section), depth=self.depth + 1)
         parts = [*inner._tests(section), *inner._combinations(section)]
         if not parts:
@@ -64,16 +78,15 @@ class _HandReader:
         return parts[0] if len(parts) == 1 else AllOf(tuple(parts))
 
     def _view_of(self, section: Section) -> View:
-        name = section.optional_value("ranking")
-        view = replace(self.view, ranking=RANKINGS[name]) if name else self.view
+        view = replace(self.view, ranking=section.ranking()) if "ranking" in section.table else self.view
         if uses := section.optional_value("uses"):
             view = section.checked("uses", lambda: self.setting.view(uses, view.ranking, view.ace_low))
         return view
 
     def _tests(self, section: Section) -> Iterator[Clause]:
         view = self.view
-        if phrase := section.optional("is", self._read_phrase, store=lambda phrase: phrase.name):
-            yield Is(view, phrase)
+        if "is" in section.table:
+            yield section.take("is", self._read_row, store=lambda read: read[0])[1]
         if what := section.optional_value("same"):
             yield Same(view, what)
         if only := section.optional_value("only", store=lambda _: _spelled(section.table["only"])):
@@ -86,6 +99,8 @@ class _HandReader:
             yield AtLeast(view, among.cards, counts.take(cards, whole_number(1, view.cards)), among.words)
         if lengths := section.optional("suit_lengths", self._read_lengths, store=lambda read: "-".join(map(str, read))):
             yield SuitLengths(view, lengths)
+        if length := section.optional("run", whole_number(2, min(view.cards, MAX_CARDS))):
+            yield Run(view, length)
         if "matches" in section.table:
             yield self._matches(section.section("matches"))
         if result := section.optional_value("result"):
@@ -99,8 +114,12 @@ class _HandReader:
         if "not" in section.table:
             yield Not(self.clause(section.section("not")))
 
-    def _read_phrase(self, value: object) -> Phrase:
-        return read_phrase(str(value), self.view.ranking, self.view.cards)
+    def _read_row(self, value: object) -> tuple[str, Clause]:
+        """Gives the row's spelling in the resolved rules, and its test."""
+        if implied := implied_hand(str(value), self.view):
+            return str(parts_of(str(value))), implied.clause
+        phrase = read_phrase(str(value), self.view.ranking, self.view.cards)
+        return phrase.name, Is(self.view, phrase)
 
     def _read_holdings(self, value: object) -> list[AtLeast]:
         """Each word is one card that must be held, so "7 7 7" is three sevens."""
@@ -111,7 +130,7 @@ class _HandReader:
             example = 'for an ace and another high card, write at_least = { A = 1, "J..A" = 2 }'
             raise RuleError(f"one card could stand for two of {quoted(value)}; {example}")
         are_single_cards = all(len(each.cards) == 1 and count == 1 for each, count in wanted.items())
-        if len(wanted) > 1 and are_single_cards:
+        if len(wanted) > 1 and are_single_cards and not self.view.deck.is_a_shoe:
             together = read_card_set(" ".join(each.words for each in wanted))  # one test is quicker than several
             return [AtLeast(self.view, together.cards, len(wanted), together.words)]
         return [AtLeast(self.view, among.cards, count, among.words) for among, count in wanted.items()]

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from feltmath.errors import FeltmathError
 from feltmath.model.amounts import USUAL_CURRENCY, stored
 from feltmath.model.key_paths import KeyPath
+from feltmath.model.rankings import RANKINGS, Ranking
 from feltmath.rulefile.key_check import check_form
 from feltmath.rulefile.mistakes import Mistake, Mistakes
 from feltmath.rulefile.shapes import Hashed, Key, Keys, ListOf, Scalar, ScalarOrTable, Shape, shape_under
+from feltmath.rulefile.values import one_of
 
 Value = TypeVar("Value")
 Fallback = TypeVar("Fallback")
@@ -31,6 +33,7 @@ class Section:
     shape: Shape  # from keys.py
     mistakes: Mistakes
     currency: str = USUAL_CURRENCY
+    rankings: Mapping[str, Ranking] = field(default_factory=lambda: RANKINGS)  # on the game's deck
     resolved: dict[str, Any] = field(default_factory=dict)  # what was read, in its one standard spelling
 
     def value(self, name: str, default: object = None, store: Callable[[Any], Any] = _as_stored) -> Any:
@@ -43,6 +46,9 @@ class Section:
         assert isinstance(scalar, Scalar)
         assert scalar.read
         return self.take(name, scalar.read, default, store)
+
+    def ranking(self, default: Ranking | None = None) -> Ranking:
+        return self.rankings[self.take("ranking", one_of(self.rankings, "ranking"), default.name if default else None)]
 
     def optional_value(self, name: str, store: Callable[[Any], Any] = _as_stored) -> Any:
         return self.value(name, store=store) if name in self.table else None

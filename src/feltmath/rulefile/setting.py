@@ -54,7 +54,7 @@ class Setting:
         upcard = tuple(pile for pile in dealers if pile.is_an_upcard and pile.cards == 1)
         in_the_flop = tuple(pile for pile in board if max(pile.places) <= FLOP)
         flop = in_the_flop if sum(pile.cards for pile in in_the_flop) == FLOP else ()
-        a_dealer = "a game in which the dealer has a hand"
+        a_dealer = "a game of one pack, in which the dealer has a hand"
         an_upcard = "a main wager with dealer_shows = 1"
         # Each has its piles, those of them that not every game deals, and what a game without those lacks.
         by_use = {

@@ -12,7 +12,7 @@ from feltmath.counting.arrays import Counts, Hands, cards_in, with_suits_permute
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.errors import OptionError, quoted
 from feltmath.model.amounts import read_number, spell
-from feltmath.model.cards import RANKS, card_name, face_name
+from feltmath.model.cards import RANK_NAMES, card_name, face_name
 from feltmath.model.rankings import faces_in
 from feltmath.recent import Recent
 from feltmath.solve.decisions import DEPENDS, Choices, Decision, DecisionPoint, Seen, Stated
@@ -106,7 +106,7 @@ _Ranks = tuple[int, str | None]  # a strength, and the upcard's rank
 
 def _ranks_of(situations: Seen, indexes: Counts) -> Iterator[_Ranks]:
     ranks = situations.upcard_ranks
-    shown = [None] * len(indexes) if ranks is None else [RANKS[rank] for rank in ranks[indexes].tolist()]
+    shown = [None] * len(indexes) if ranks is None else [RANK_NAMES[rank] for rank in ranks[indexes].tolist()]
     return zip(situations.strengths[indexes].tolist(), shown, strict=True)
 
 
@@ -127,7 +127,7 @@ class _FunctionCaller:
     def decision(self, situations: Seen) -> Decision:
         occurs = np.flatnonzero(situations.occurs)
         # Situations with the same strength and upcard rank get the same code, and only one of them is asked about.
-        codes = situations.strengths[occurs].astype(np.int64) * len(RANKS)
+        codes = situations.strengths[occurs].astype(np.int64) * len(RANK_NAMES)
         if situations.upcard_ranks is not None:
             codes += situations.upcard_ranks[occurs]
         _, examples, example_of = np.unique(codes, return_index=True, return_inverse=True)
@@ -160,7 +160,7 @@ class _FunctionCaller:
         choices = answers(indexes, cards)
         sample_size = min(MIN_ASKED_AGAIN + len(indexes) // ASK_AGAIN_ONE_IN, MAX_ASKED_AGAIN)
         sample = np.random.default_rng(0).permutation(len(indexes))[:sample_size]
-        for permutation in OTHER_SUITS:
+        for permutation in OTHER_SUITS if self.ranking.deck.treats_suits_alike else ():
             permuted = [with_suits_permuted(each[sample], permutation) for each in cards]
             if not np.array_equal(answers(indexes[sample], permuted), choices[sample]):
                 message = "must treat the four suits alike, and answer the same each time"

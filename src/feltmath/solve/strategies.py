@@ -14,7 +14,7 @@ from feltmath.model.game import Wager
 from feltmath.model.strategies import ALWAYS_PLAY, LARGEST, OPTIMAL, SMALLEST, PlayRule
 from feltmath.model.thresholds import read_threshold
 from feltmath.solve.decisions import Decision, DecisionPoint, Optimal, Seen, Stated, Strategy
-from feltmath.solve.features import cards_among, straights_open, suits_held
+from feltmath.solve.features import cards_among, straights_open, suits_held, without_wild_cards
 from feltmath.solve.functions import ByFunction, StrategyFunction
 
 
@@ -87,7 +87,7 @@ def _fits_cards(line: PlayRule, situations: Seen, wager: Wager, street: int) -> 
     for faces, cards in line.holds:
         fits &= cards_among(situations.hands, faces) >= cards
     if line.suited is not None:
-        fits &= (suits_held(situations.hands) == 1) == line.suited
+        fits &= (suits_held(without_wild_cards(situations.hands, wager.deck)) <= 1) == line.suited
     if line.straights:
         to_come = wager.hand.cards - wager.hand.cards_seen(street)
         fits &= straights_open(situations.hands, wager.hand, to_come) >= line.straights

@@ -8,7 +8,8 @@ from random import Random
 from feltmath.counting.arrays import cards_in
 from feltmath.counting.census import suit_classes
 from feltmath.counting.evaluator import Evaluator
-from feltmath.model.cards import DECK, SUITS
+from feltmath.model.cards import SUITS
+from feltmath.model.decks import with_suits
 
 HANDS_KEPT = 50  # of each strength
 NEAR_TIES = 4  # for each rank that can decide, in each category
@@ -28,7 +29,7 @@ class Sampler:
         self, evaluator: Evaluator, seed: int, thresholds: Iterable[int] = (), also: Collection[int] = ()
     ) -> None:
         """It can draw the strengths in `also` too, though they are no landmarks."""
-        self.random = Random(int(seed))
+        self.random, self._deck = Random(int(seed)), evaluator.ranking.deck
         self.near_ties: list[tuple[int, int]] = []
         self._hands: dict[int, list[int]] = {}
         rising = evaluator.every_strength.tolist()
@@ -73,14 +74,13 @@ class Sampler:
         if strength not in self._hands:
             return None
         for _ in range(HANDS_KEPT):
-            permutation = self.random.sample(range(len(SUITS)), len(SUITS))
-            cards = []
-            for card in cards_in(self.random.choice(self._hands[strength])):
-                rank, suit = divmod(card, len(SUITS))
-                cards.append(rank * len(SUITS) + permutation[suit])
+            permutation = tuple(self.random.sample(range(len(SUITS)), len(SUITS)))
+            cards = cards_in(self.random.choice(self._hands[strength]), self._deck)
+            if permutation in self._deck.suit_permutations:
+                cards = with_suits(cards, permutation)
             if set(cards).isdisjoint(avoiding):
                 return tuple(self.random.sample(cards, len(cards)))
         return None
 
     def shuffled(self, cards: int, avoiding: Cards = ()) -> Cards:
-        return tuple(self.random.sample([card for card in range(DECK) if card not in avoiding], cards))
+        return tuple(self.random.sample([card for card in self._deck.cards if card not in avoiding], cards))

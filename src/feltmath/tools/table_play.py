@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from feltmath.counting.arrays import Dealt, from_packed
 from feltmath.model.bets import History, Prize, has_folded
-from feltmath.model.deal import Pile
-from feltmath.model.game import Jackpot, Wager
+from feltmath.model.decks import Deck
+from feltmath.model.game import Game, Jackpot, Wager
 from feltmath.model.schedules import PAYTABLE
 from feltmath.recount.meters.jackpots import plain_jackpot, plain_prize
 from feltmath.recount.meters.running import PlainPrize, RunningMeters
@@ -53,17 +53,17 @@ class Winnings(NamedTuple):
 class Batch:
     """Rounds that have been dealt. What several wagers need to know about them is worked out once."""
 
-    def __init__(self, cards: Cards, seeds: Sequence[int]) -> None:
-        self.cards = cards
+    def __init__(self, cards: Cards, deck: Deck, seeds: Sequence[int]) -> None:
+        self.cards, self.deck = cards, deck
         self.rounds = rounds_in(cards)
         self._seeds = seeds  # for drawing the stakes
         self._card_results: dict[Hashable, NDArray[np.int64]] = {}
         self._betting: dict[Solution, Betting] = {}
 
     @classmethod
-    def dealt(cls, piles: Sequence[Pile], seed: int, number: int, rounds: int) -> "Batch":
-        hands = deal(seed, number, rounds, [pile.cards for pile in piles])
-        return cls(dict(zip(piles, hands, strict=True)), [int(seed), number])
+    def dealt(cls, game: Game, seed: int, number: int, rounds: int) -> "Batch":
+        hands = deal(seed, number, rounds, [pile.cards for pile in game.piles], game.deck)
+        return cls(dict(zip(game.piles, hands, strict=True)), game.deck, [int(seed), number])
 
     def card_results(self, round_classifier: RoundClassifier) -> NDArray[np.int64]:
         """Gives each round's card result. Paytables that name the same hands share them."""
@@ -84,7 +84,7 @@ class Batch:
 
     @cached_property
     def _seen_by_the_player(self) -> Dealt:
-        return {pile: from_packed(cards) for pile, cards in self.cards.items() if pile.seen_from is not None}
+        return {pile: from_packed(cards, self.deck) for pile, cards in self.cards.items() if pile.seen_from is not None}
 
 
 class SimulatedWager:
@@ -207,7 +207,7 @@ def play(pricer: Pricer, simulated_wagers: Sequence[SimulatedWager], rounds: int
     """Deals so many rounds, and gives what each wager has won on them."""
 
     def play_batch(number: int) -> list[Settled]:
-        batch = Batch.dealt(pricer.game.piles, seed, number, batch_size(number, rounds))
+        batch = Batch.dealt(pricer.game, seed, number, batch_size(number, rounds))
         one_for_each_key = {simulated.settlement_key: simulated for simulated in simulated_wagers}
         settled = {key: simulated.settle(batch) for key, simulated in one_for_each_key.items()}
         return [settled[simulated.settlement_key] for simulated in simulated_wagers]

@@ -6,4 +6,4 @@ over a block. A situation's weight is the number of ways to reach it. docs/metho
 """
 
 POKER_HOLE_CARDS = 2
-MAX_FLUSH_HOLE_CARDS = 3
+MAX_FLUSH_HOLE_CARDS = MAX_HOLE_CARDS = 3

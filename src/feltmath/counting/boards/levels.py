@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from feltmath.counting import vectors
 from feltmath.counting.arrays import (
     CARD_BITS,
+    JOKER_BITS,
     SUIT_PERMUTATIONS,
     Counts,
     Hands,
@@ -21,9 +22,10 @@ from feltmath.counting.arrays import (
 )
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.counting.boards.links import SAME_COLUMNS, Links
-from feltmath.counting.census import classes_of_shape, sorted_shapes
 from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.listing import listed_hands
 from feltmath.model.cards import RANKS, SUITS
+from feltmath.model.decks import Deck
 from feltmath.model.rankings import Ranking
 from feltmath.workers import Workers
 
@@ -61,13 +63,13 @@ def canonical_hands_of(boards: Hands, upcards: Hands | None = None) -> tuple[Han
         to_sort = np.where(holdings_of(upcards) > 0, holdings + ABOVE_ANY_HOLDING, holdings)
     orders = _SORTED_BY[_disorder(to_sort)]
     rising = np.take_along_axis(holdings, np.array(SUIT_PERMUTATIONS)[orders], axis=1)
-    return np.ascontiguousarray(rising).view(np.uint64).ravel(), orders
+    return np.ascontiguousarray(rising).view(np.uint64).ravel() | (boards & JOKER_BITS), orders
 
 
 @lru_cache(maxsize=4)
-def hole_maps(cards: int) -> NDArray[np.uint16]:
+def hole_maps(cards: int, deck: Deck) -> NDArray[np.uint16]:
     """Gives, by [suit permutation, hole hand], the index of the hole hand that it becomes."""
-    holes = every_hand(cards)
+    holes = every_hand(cards, deck)
     maps = [np.searchsorted(holes, with_suits_permuted(holes, order)) for order in SUIT_PERMUTATIONS]
     return np.stack(maps).astype(np.uint16)
 
@@ -85,6 +87,7 @@ class Level:
     which is a spade.
     """
 
+    deck: Deck
     hole_cards: int
     board_cards: int
     boards: Hands  # canonical hands, rising for each upcard in turn
@@ -92,26 +95,25 @@ class Level:
     upcards: Hands | None = None
 
     @classmethod
-    def with_an_upcard(cls, hole_cards: int, board_cards: int) -> "Level":
-        every_board = every_hand(board_cards)
+    def with_an_upcard(cls, deck: Deck, hole_cards: int, board_cards: int) -> "Level":
+        every_board = every_hand(board_cards, deck)
         permuted, _ = canonical_hands_of(every_board, np.full_like(every_board, SPADES[0]))
         canonical_hands, weights = np.unique(permuted, return_counts=True)
         ranks, rows = np.nonzero((SPADES[:, None] & canonical_hands) == 0)
-        return cls(hole_cards, board_cards, canonical_hands[rows], len(SUITS) * weights[rows], SPADES[ranks])
+        return cls(deck, hole_cards, board_cards, canonical_hands[rows], len(SUITS) * weights[rows], SPADES[ranks])
 
     @classmethod
-    def of(cls, hole_cards: int, board_cards: int) -> "Level":
+    def of(cls, deck: Deck, hole_cards: int, board_cards: int) -> "Level":
         if not board_cards:
-            return cls(hole_cards, 0, np.zeros(1, np.uint64), np.ones(1, np.int64))
-        listed = [classes_of_shape(shape) for shape in sorted_shapes(board_cards)]
-        canonical_hands, _ = canonical_hands_of(np.concatenate([boards for boards, _ in listed]))
-        weights = np.concatenate([weights for _, weights in listed])
+            return cls(deck, hole_cards, 0, np.zeros(1, np.uint64), np.ones(1, np.int64))
+        boards, weights = listed_hands(deck, board_cards)
+        canonical_hands, _ = canonical_hands_of(boards)
         rising = np.argsort(canonical_hands)
-        return cls(hole_cards, board_cards, canonical_hands[rising], weights[rising])
+        return cls(deck, hole_cards, board_cards, canonical_hands[rising], weights[rising])
 
     @property
     def holes(self) -> Hands:
-        return every_hand(self.hole_cards)
+        return every_hand(self.hole_cards, self.deck)
 
     @cached_property
     def cards_out(self) -> Hands:
@@ -151,7 +153,7 @@ class Level:
 
     def locate(self, holes: Hands, boards: Hands, upcards: Hands | None = None) -> Counts:
         rows, orders = self.classes_of(boards, upcards)
-        columns = hole_maps(self.hole_cards)[orders, np.searchsorted(self.holes, holes)]
+        columns = hole_maps(self.hole_cards, self.deck)[orders, np.searchsorted(self.holes, holes)]
         return np.asarray(rows * len(self.holes) + columns)
 
     @property
@@ -185,11 +187,11 @@ class Showing:
 
     @cached_property
     def _links(self) -> Links:
-        added = every_hand(self.later.board_cards - self.earlier.board_cards)
+        added = every_hand(self.later.board_cards - self.earlier.board_cards, self.later.deck)
         rows, columns = np.nonzero((self.earlier.cards_out[:, None] & added) == 0)
         upcards = None if self.earlier.upcards is None else self.earlier.upcards[rows]
         later_rows, orders = self.later.classes_of(self.earlier.boards[rows] | added[columns], upcards)
-        return Links.between(rows, later_rows, hole_maps(self.later.hole_cards), map_for(orders))
+        return Links.between(rows, later_rows, hole_maps(self.later.hole_cards, self.later.deck), map_for(orders))
 
     def back(self, values: Values, workers: Workers) -> Values:
         """Gives each earlier situation the sum of the values of the later situations that it can become."""

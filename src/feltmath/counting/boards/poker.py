@@ -26,8 +26,8 @@ from feltmath.counting.boards.blocks import ROWS, Block
 from feltmath.counting.boards.levels import Level
 from feltmath.counting.boards.links import Links
 from feltmath.counting.boards.whole import Bridge, WholeBoards
-from feltmath.counting.classifier import HandClassifier
-from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.classifier import TableClassifier
+from feltmath.counting.evaluator import table_evaluator
 from feltmath.model.cards import RANKS, SUITS
 from feltmath.model.deal import View
 
@@ -178,11 +178,13 @@ def _listing(cards: int, has_an_upcard: bool) -> Listing:
 
 
 class PokerBoards(WholeBoards):
+    classifier: TableClassifier
+
     columns = len(LOW_KIND)
 
-    def __init__(self, hand: View, classifier: HandClassifier, qualifier: int, upcards: int = 0) -> None:
-        super().__init__(hand, classifier, upcards)
-        evaluator = evaluator_for(hand.ranking, hand.cards)
+    def __init__(self, hand: View, classifier: TableClassifier, qualifier: int, upcards: int = 0) -> None:
+        super().__init__(hand, classifier, classifier.classes, upcards)
+        evaluator = table_evaluator(hand.ranking, hand.cards)
         self.strengths = evaluator.every_strength
         self._index_tables = evaluator.renumbered.tables  # whose entries are strength indexes
         self._qualifier = int(np.searchsorted(self.strengths, qualifier))
@@ -201,7 +203,7 @@ class PokerBoards(WholeBoards):
         found, slots = np.empty((ROWS, room), np.uint16), np.empty(room, np.uint32)
         lookups = self._index_tables, self.classifier.tables, self.classifier.grid, self._qualifier
         count = _board_poker.count_boards(*lookups, boards, self.listing.upcards[span], have_spades, found, slots)
-        return Block(number, found, slots[:count], len(self.classifier.classes), self.dealer_hands)
+        return Block(number, found, slots[:count], len(self.classes), self.dealer_hands)
 
     def boards_in(self, block: Block) -> Hands:
         return self.listing.examples[self.spans[block.number]]

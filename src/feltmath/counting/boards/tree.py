@@ -14,7 +14,6 @@ from feltmath.counting.boards.blocks import Block
 from feltmath.counting.boards.levels import WEIGHT_TYPE, Level, Showing
 from feltmath.counting.boards.whole import ROOM_FOR_A_BRIDGE, WholeBoards
 from feltmath.counting.boards.widths import digits_in, digits_of, joined, number_type_for
-from feltmath.model.cards import DECK
 from feltmath.model.deal import BOARD, Pile, View
 from feltmath.workers import Workers
 
@@ -37,7 +36,7 @@ class BoardTree:
         self.view = view
         self.whole = whole
         self.endings = whole.endings
-        level_of = cache(partial(Level.with_an_upcard if whole.upcards else Level.of, whole.hole_cards))
+        level_of = cache(partial(Level.with_an_upcard if whole.upcards else Level.of, view.deck, whole.hole_cards))
         seen = {street: view.cards_seen(street) - whole.hole_cards for street in range(streets)}
         seen[BEFORE_ANY_STREET] = 0
         self.levels = {street: level_of(cards) for street, cards in seen.items() if cards < whole.board_cards}
@@ -57,7 +56,9 @@ class BoardTree:
     def deals_after(self, street: int) -> int:
         """Counts the deals that follow from any one situation of a street."""
         seen = self.levels[street].board_cards if street in self.levels else self.whole.board_cards
-        to_come = comb(DECK - self.whole.hole_cards - self.whole.upcards - seen, self.whole.board_cards - seen)
+        to_come = comb(
+            self.view.deck.size - self.whole.hole_cards - self.whole.upcards - seen, self.whole.board_cards - seen
+        )
         return to_come * self.orders_after(street) * self.whole.dealer_hands
 
     def orders_after(self, street: int) -> int:

@@ -1,6 +1,7 @@
 """What a ranking must do to be counted on a shared board."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from math import comb
 from typing import Any
 
@@ -11,10 +12,10 @@ from feltmath.counting.arrays import Counts, Hands, Strengths, Values
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.counting.boards.blocks import CLASS, ROWS, Block
 from feltmath.counting.boards.levels import Level
-from feltmath.counting.classifier import HandClassifier
-from feltmath.model.cards import DECK
+from feltmath.counting.classifier import Classifier
 from feltmath.model.conditions import SHOWDOWNS, Ending
 from feltmath.model.deal import PLAYER, View
+from feltmath.model.schedules import HandClass
 
 ALL = slice(None)
 ROOM_FOR_A_BRIDGE = 24  # no sum on the way over one is more than this many times the largest that it can give
@@ -54,16 +55,14 @@ class WholeBoards(ABC):
     columns: int  # for the hole hands of one board
     strengths: Strengths  # by strength index
 
-    def __init__(self, hand: View, classifier: HandClassifier, upcards: int = 0) -> None:
-        self.ranking = hand.ranking
-        self.classifier = classifier
+    def __init__(self, hand: View, classifier: Classifier, classes: Sequence[HandClass], upcards: int = 0) -> None:
+        self.ranking, self.deck = hand.ranking, hand.deck
+        self.classifier, self.classes = classifier, classes
         self.upcards = upcards
         self.hole_cards = hand.cards_of(PLAYER)
         self.board_cards = hand.cards - self.hole_cards
-        self.dealer_hands = comb(DECK - hand.cards - upcards, self.hole_cards - upcards)
-        self.endings = tuple(
-            Ending(hand, result, qualifies) for hand in classifier.classes for qualifies, result in SHOWDOWNS
-        )
+        self.dealer_hands = comb(self.deck.size - hand.cards - upcards, self.hole_cards - upcards)
+        self.endings = tuple(Ending(hand, result, qualifies) for hand in classes for qualifies, result in SHOWDOWNS)
 
     @abstractmethod
     def block(self, number: int) -> Block: ...
@@ -85,6 +84,10 @@ class WholeBoards(ABC):
     @abstractmethod
     def _count_rounds(self, holes: Hands, boards: Hands, upcards: Hands | None, found: NDArray[np.uint16]) -> None: ...
 
+    def class_indexes(self, hands: Hands) -> NDArray[np.integer]:
+        classes, indexes = self.classifier.classes_of(hands)
+        return indexes if classes is self.classes else np.array(list(map(self.classes.index, classes)))[indexes]
+
     def situations(self, block: Block, showdowns: Counts | slice = ALL) -> BoardSituations:
         strengths = self.strengths[block.strength_indexes[showdowns]]
         boards, shown = self.boards_in(block), self.upcards_in(block)
@@ -104,8 +107,8 @@ class WholeBoards(ABC):
         rounds = np.arange(len(holes))
         found = np.empty((ROWS, len(holes)), np.uint16)
         self._count_rounds(holes, boards, upcards, found)
-        found[CLASS] = self.classifier.classify(holes | boards)
-        block = Block(0, found, rounds.astype(np.uint32), len(self.classifier.classes), self.dealer_hands)
+        found[CLASS] = self.class_indexes(holes | boards)
+        block = Block(0, found, rounds.astype(np.uint32), len(self.classes), self.dealer_hands)
         strengths = self.strengths[block.strength_indexes]
         return block, BoardSituations(
             self.ranking, self.board_cards, boards, upcards, rounds, lambda: holes, strengths, tells_suits_apart=False

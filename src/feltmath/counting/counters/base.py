@@ -31,6 +31,19 @@ class Question(NamedTuple):
     streets: int = 0
     dealer: View | None = None
     qualifier: Threshold | None = None
+    compares_when_missed: bool = False
+
+    @property
+    def is_usual(self) -> bool:
+        """Says whether its ranking is built in and its rows are all phrases, as the tuned kernels need."""
+        return self.hand.ranking.is_built_in and not any(rows.named for _, rows in self.tables)
+
+    @property
+    def is_one_showdown(self) -> bool:
+        """Says whether the player decides once, on a whole hand, against a dealer's own hand."""
+        if not self.dealer or self.streets != 1:
+            return False
+        return self.hand.cards_seen(0) == self.hand.cards and not set(self.hand.piles) & set(self.dealer.piles)
 
     @property
     def upcards(self) -> int:
@@ -88,6 +101,7 @@ class Counter(ABC):
     trees: Sequence[Tree] = ()  # together they hold every deal once; the best hands come first
     board: "BoardTree | None" = None  # takes the place of the trees where the counts are too many to hold
     why_it_is_slow: ClassVar[str] = "there are too many different hands to list"
+    is_general: ClassVar[bool] = False  # whether it is only for the questions that no tuned counter can answer
     can_take_cards_out: ClassVar[bool] = False  # whether it has `at_a_table`
 
     @staticmethod

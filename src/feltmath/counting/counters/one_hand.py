@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 
 from feltmath.counting.census import count_best_suits, count_classes
-from feltmath.counting.classifier import HandClassifier, classifier_for
+from feltmath.counting.classifier import TableClassifier, table_classifier
 from feltmath.counting.counters.base import Counter, Question
 from feltmath.counting.trees import Tree, TreeSituations
 from feltmath.model.cards import DECK
@@ -30,17 +30,16 @@ def undecided_trees(deals: Mapping[Ending, int]) -> list[Tree]:
 class OneHandCounter(Counter):
     @staticmethod
     def seconds_for(question: Question) -> float | None:
-        names_its_own_hands = any(rows.named for _, rows in question.tables)
-        if question.streets or question.dealer or question.hand.contest or names_its_own_hands:
+        if question.streets or question.dealer or question.hand.contest or not question.is_usual:
             return None
         return comb(DECK, question.hand.cards) / HANDS_A_SECOND
 
     def __init__(self, question: Question, workers: Workers) -> None:
-        classifier = classifier_for(question.hand, question.tables)
+        classifier = table_classifier(question.hand, question.tables)
         weakest_first = list(zip(classifier.classes, self._count(classifier, workers), strict=True))
         self.trees = undecided_trees({Ending(hand): count for hand, count in reversed(weakest_first)})
 
-    def _count(self, classifier: HandClassifier, workers: Workers) -> list[int]:
+    def _count(self, classifier: TableClassifier, workers: Workers) -> list[int]:
         return count_classes(classifier, workers)
 
 
@@ -52,7 +51,7 @@ class BestSuitCounter(OneHandCounter):
         can_answer = question.hand.ranking.by_length and OneHandCounter.seconds_for(question) is not None
         return BEST_SUIT_SECONDS if can_answer else None
 
-    def _count(self, classifier: HandClassifier, workers: Workers) -> list[int]:
+    def _count(self, classifier: TableClassifier, workers: Workers) -> list[int]:
         return count_best_suits(classifier)
 
 

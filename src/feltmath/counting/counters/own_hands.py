@@ -19,25 +19,28 @@ from feltmath.counting.arrays import (
     Counts,
     Dealt,
     Hands,
+    alike_in,
     cards_in,
     every_hand,
     hand_of,
     with_suits_permuted,
 )
-from feltmath.counting.census import classes_of_shape, sorted_shapes
-from feltmath.counting.clauses import Deals, RowReader, alike_in
+from feltmath.counting.clauses import Deals, RowReader
 from feltmath.counting.counters.base import Counter, Question
 from feltmath.counting.counters.one_hand import undecided_trees
-from feltmath.model.cards import DECK, SUITS
+from feltmath.counting.listing import hands_listed, listed_hands
+from feltmath.model.cards import JOKER, SUITS
 from feltmath.model.clauses import COLOUR, RANK, AtLeast, Atom, Same, SuitLengths
 from feltmath.model.conditions import Ending
-from feltmath.model.deal import Pile, View, ways_to_deal
+from feltmath.model.deal import DEALER, Pile, View
+from feltmath.model.decks import Deck
 from feltmath.model.rankings import MAX_CARDS
 from feltmath.model.schedules import PAYTABLE, Rows
 from feltmath.workers import Workers
 
 DEALS_PER_TASK = 500_000
-LISTED_A_SECOND = 1.5e7
+LISTED_A_SECOND, LISTED_A_SECOND_BY_RULE = 1.5e7, 2e6
+MAX_HANDS_HELD = 40_000_000
 SPLITS_A_SECOND = 1e5
 ATOMS_THAT_DOUBLE_THE_TIME = 8
 
@@ -63,8 +66,13 @@ def reader_of(question: Question) -> RowReader | None:
     return None if question.streets or question.dealer else reader_for(question.hand, rows)
 
 
-def _size(region: Region) -> int:
+def cards_in_region(region: Region) -> int:
     return sum(pile.cards for pile in region)
+
+
+def sides_of(reader: RowReader) -> list[Region]:
+    """Gives the player's region, and then the dealer's, for a wager on two hands."""
+    return sorted(reader.regions, key=lambda region: region[0].holder == DEALER)
 
 
 def as_dealt(regions: Sequence[Region], hands: Sequence[Hands]) -> Dealt:
@@ -75,6 +83,10 @@ def as_dealt(regions: Sequence[Region], hands: Sequence[Hands]) -> Dealt:
         for region, cards in zip(regions, hands, strict=True)
         for pile in region
     }
+
+
+def _has_suit_classes(deck: Deck) -> bool:
+    return deck.treats_suits_alike and not deck.is_a_shoe
 
 
 class OwnHandsCounter(Counter):
@@ -88,10 +100,14 @@ class OwnHandsCounter(Counter):
         assert reader
         self.reader = reader
         self.stand_ins = self._stand_ins(reader, workers)
-        orders = SUIT_PERMUTATIONS if self.permutes_suits else SUIT_PERMUTATIONS[:1]
+        orders: Sequence[list[int] | None] = (
+            SUIT_PERMUTATIONS if self.permutes_suits and _has_suit_classes(reader.hand.deck) else [None]
+        )
         deals: defaultdict[Ending, int] = defaultdict(int)
         for order in orders:
-            dealt = {pile: with_suits_permuted(cards, order) for pile, cards in self.stand_ins.dealt.items()}
+            dealt = self.stand_ins.dealt
+            if order:
+                dealt = {pile: with_suits_permuted(cards, order) for pile, cards in dealt.items()}
             endings, indexes = reader.endings(Deals(dealt, self.stand_ins.results))
             sums = np.zeros(len(endings), object)
             np.add.at(sums, indexes, np.array(self.stand_ins.weights, object))
@@ -107,7 +123,7 @@ class OwnHandsCounter(Counter):
         for index in range(len(self.stand_ins.weights)):
             piles: dict[Pile, tuple[int, ...]] = {}
             for region in self.reader.regions:
-                cards = iter(cards_in(int(self.stand_ins.dealt[region[0]][index])))
+                cards = iter(cards_in(int(self.stand_ins.dealt[region[0]][index]), self.reader.hand.deck))
                 piles |= {pile: tuple(islice(cards, pile.cards)) for pile in region}
             yield piles
 
@@ -121,35 +137,29 @@ class ListingCounter(OwnHandsCounter):
 
     why_it_is_slow = (
         "its conditions tie too many cards together. Two whole hands of five or more cards can be judged by "
-        "counting their suits, colours and ranks, or else by their showdown ranking. The second needs hands of one "
-        "size, in which every card plays unless the ranking is flush"
+        "counting their suits, colours and ranks, or else one hand at a time, with no suit or colour named"
     )
 
     @staticmethod
     def seconds_for(question: Question) -> float | None:
         if not (reader := reader_of(question)):
             return None
-        sizes = [_size(region) for region in reader.regions]
-        listed = ways_to_deal(sizes) * _classes_per_hand(sizes[0])
-        return listed * (1 + len(reader.atoms) / ATOMS_THAT_DOUBLE_THE_TIME) / LISTED_A_SECOND
+        sizes = [cards_in_region(region) for region in reader.regions]
+        deck = question.hand.deck
+        first = hands_listed(deck, sizes[0], by_suit_class=sizes[0] <= MAX_CARDS)  # larger hands are never listed
+        listed = first * deck.ways_to_deal(sizes) // comb(deck.size, sizes[0])
+        rate = LISTED_A_SECOND if question.hand.ranking.is_built_in else LISTED_A_SECOND_BY_RULE
+        seconds = listed * (1 + len(reader.atoms) / ATOMS_THAT_DOUBLE_THE_TIME) / rate
+        return seconds * max(1, first / MAX_HANDS_HELD) ** 2  # beyond that, memory is what runs out
 
     def _stand_ins(self, reader: RowReader, workers: Workers) -> StandIns:
         def merged(task: Listed) -> Listed:
-            return _merged(reader, _dealt_out(reader.regions, task))
+            return _merged(reader, _dealt_out(reader, task))
 
-        parts = list(workers.map(merged, list(_first_hands(reader.regions)), "counting"))
+        parts = list(workers.map(merged, list(_first_hands(reader)), "counting"))
         hands = [np.concatenate(column) for column in zip(*(part.hands for part in parts), strict=True)]
         whole = _merged(reader, Listed(hands, np.concatenate([part.weights for part in parts])))
         return StandIns(as_dealt(reader.regions, whole.hands), whole.weights.tolist())
-
-
-def _classes_per_hand(cards: int) -> float:
-    """Estimates the share of hands that are listed. Few cards fall into more classes than a 24th of their number."""
-    if cards < 5:
-        return 1 / 12
-    if cards <= MAX_CARDS:
-        return 1 / 20
-    return 1  # larger hands are never listed
 
 
 class Listed(NamedTuple):
@@ -159,20 +169,19 @@ class Listed(NamedTuple):
     weights: Counts
 
 
-def _first_hands(regions: Sequence[Region]) -> Iterator[Listed]:
-    """Lists one hand of each suit class for the first region, a task's worth at a time."""
-    others = prod(comb(DECK, _size(region)) for region in regions[1:])
-    step = max(1, DEALS_PER_TASK // others)
-    for shape in sorted_shapes(_size(regions[0])):
-        hands, weights = classes_of_shape(shape)
-        for start in range(0, len(hands), step):
-            yield Listed([hands[start : start + step]], weights[start : start + step])
+def _first_hands(reader: RowReader) -> Iterator[Listed]:
+    """Lists the hands of the first region, a task's worth at a time."""
+    deck, (first, *later) = reader.hand.deck, map(cards_in_region, reader.regions)
+    step = max(1, DEALS_PER_TASK // prod(comb(deck.size, cards) for cards in later))
+    hands, weights = listed_hands(deck, first)
+    for start in range(0, len(hands), step):
+        yield Listed([hands[start : start + step]], weights[start : start + step])
 
 
-def _dealt_out(regions: Sequence[Region], listed: Listed) -> Listed:
+def _dealt_out(reader: RowReader, listed: Listed) -> Listed:
     """Deals the regions after the first in every possible way."""
-    for region in regions[1:]:
-        more = every_hand(_size(region))
+    for region in reader.regions[1:]:
+        more = every_hand(cards_in_region(region), reader.hand.deck)
         taken = np.bitwise_or.reduce(listed.hands)
         so_far, added = np.nonzero((taken[:, None] & more) == 0)
         listed = Listed([*(hands[so_far] for hands in listed.hands), more[added]], listed.weights[so_far])
@@ -190,7 +199,7 @@ def _merged(reader: RowReader, listed: Listed) -> Listed:
 def hands_by_row(reader: RowReader, wanted: set[str]) -> dict[str, Hands]:
     """Lists every hand that takes each of these rows, for a wager that looks at one set of cards."""
     found: dict[str, list[Hands]] = {row: [] for row in wanted}
-    for (hands,), _ in _first_hands(reader.regions):
+    for (hands,), _ in _first_hands(reader):
         examples, kinds = alike_in(reader.signature(Deals(as_dealt(reader.regions, [hands]))))
         permutations = np.concatenate([with_suits_permuted(hands[examples], order) for order in SUIT_PERMUTATIONS])
         endings, indexes = reader.endings(Deals(as_dealt(reader.regions, [permutations])))
@@ -222,7 +231,7 @@ class CardKindsCounter(OwnHandsCounter):
         if not all(_only_counts_cards(atom) for atom in reader.atoms):
             return None
         kinds = len(_kinds_of_card(reader))
-        return prod(comb(_size(region) + kinds - 1, kinds - 1) for region in reader.regions) / SPLITS_A_SECOND
+        return prod(comb(cards_in_region(region) + kinds - 1, kinds - 1) for region in reader.regions) / SPLITS_A_SECOND
 
     def _stand_ins(self, reader: RowReader, workers: Workers) -> StandIns:
         # Each is an example for every region so far, the cards left of each kind, and a weight.
@@ -231,10 +240,10 @@ class CardKindsCounter(OwnHandsCounter):
             deals = [
                 ([*hands, taken], left, weight * more)
                 for hands, kinds, weight in deals
-                for taken, left, more in _splits(kinds, _size(region))
+                for taken, left, more in _splits(kinds, cards_in_region(region))
             ]
         columns = zip(*(hands for hands, _, _ in deals), strict=True)
-        hands = [np.concatenate([hand_of(cards) for cards in column]) for column in columns]
+        hands = [np.concatenate([hand_of(cards, reader.hand.deck) for cards in column]) for column in columns]
         return StandIns(as_dealt(reader.regions, hands), [weight for _, _, weight in deals])
 
 
@@ -248,13 +257,15 @@ def _kinds_of_card(reader: RowReader) -> list[SomeCards]:
     def seen_by(atom: Atom, card: int) -> object:
         if isinstance(atom, AtLeast):
             return card in atom.among
+        if card >= JOKER:
+            return None
         suit = SUITS[card % len(SUITS)]
         if isinstance(atom, Same) and atom.what == COLOUR:
             return suit in ("diamonds", "hearts")
         return suit
 
     kinds: dict[tuple[object, ...], list[int]] = {}
-    for card in range(DECK):
+    for card in reader.hand.deck.cards:
         kinds.setdefault(tuple(seen_by(atom, card) for atom in reader.atoms), []).append(card)
     return list(map(tuple, kinds.values()))
 

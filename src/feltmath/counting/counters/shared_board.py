@@ -1,18 +1,18 @@
 """Counts a showdown in which the two hands share a board, and side bets on one of those hands and the result."""
 
 from collections.abc import Iterator
-from math import comb
+from math import comb, prod
 from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from feltmath.counting.boards import MAX_FLUSH_HOLE_CARDS, POKER_HOLE_CARDS
-from feltmath.counting.classifier import RowsByRole, classifier_for
+from feltmath.counting.boards import MAX_FLUSH_HOLE_CARDS, MAX_HOLE_CARDS, POKER_HOLE_CARDS
+from feltmath.counting.classifier import RowsByRole, table_classifier
 from feltmath.counting.clauses import RowReader
 from feltmath.counting.counters.base import CountedHand, Counter, Question, Unable, in_words
 from feltmath.counting.counters.own_hands import OwnHandsCounter, StandIns, reader_of
-from feltmath.model.cards import DECK
+from feltmath.counting.own_rows import classifier_for, has_own_rows, suits_are_alike
 from feltmath.model.clauses import Compares, Is
 from feltmath.model.conditions import LOSE, RESULTS, SHOWDOWNS, TIE, WIN, Showdown
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Contest, Pile, View
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 SUIT_CLASSES = 20  # about how many boards one stands for
 SUIT_CLASSES_OF_A_SMALL_BOARD = 16
-SHOWDOWNS_A_SECOND = 4e7
+SHOWDOWNS_A_SECOND, SHOWDOWNS_A_SECOND_BY_RULE = 4e7, 2e6
 DEALS_A_SECOND = 3e8  # if each had to be dealt out
 MAX_SITUATIONS_HELD = 100_000_000
 POKER_SECONDS = 1.0
@@ -34,20 +34,31 @@ HANDS_FROM_A_BLOCK = 10
 MAX_UPCARDS = {"poker": 1, "flush": 0}
 
 
-def _seconds_for(hand: View, tables: RowsByRole) -> float | Unable:
+def _showdowns(hand: View) -> float:
     hole, board = hand.cards_of(PLAYER), hand.cards_of(BOARD)
-    showdowns = comb(DECK, board) * comb(DECK - board, hole) / SUIT_CLASSES
-    estimate = in_words(showdowns * comb(DECK - hand.cards, hole) / DEALS_A_SECOND)
-    if any(phrase.suit for _, rows in tables for phrase in rows.phrases):
-        reason = "a row that names a suit on a shared board: its counters treat the four suits alike"
-        return Unable(f"{reason}, and dealing every deal out would take about {estimate}", "paytables")
-    if hand.ranking.name == "poker" and hole == POKER_HOLE_CARDS:
-        return POKER_SECONDS
-    if hand.ranking.name == "flush" and hole <= MAX_FLUSH_HOLE_CARDS:
-        return showdowns / SHOWDOWNS_A_SECOND
-    shape = f"a {hand.ranking.name} showdown with {hole} hole cards on a board of {board}"
-    able = "poker with 2 hole cards, and flush with up to 3"
-    return Unable(f"{shape}: dealing it out would take about {estimate}. It can count {able}", "ranking")
+    return hand.deck.ways_to_deal([board, hole]) / SUIT_CLASSES
+
+
+def _is_tuned_for(hand: View, tables: RowsByRole) -> bool:
+    hole, ranking = hand.cards_of(PLAYER), hand.ranking
+    has_a_kernel = {"poker": hole == POKER_HOLE_CARDS, "flush": hole <= MAX_FLUSH_HOLE_CARDS}.get(ranking.name, False)
+    return has_a_kernel and ranking.is_built_in and not has_own_rows(tables) and suits_are_alike(hand, tables)
+
+
+def _tuned_seconds(hand: View) -> float:
+    return POKER_SECONDS if hand.ranking.name == "poker" else _showdowns(hand) / SHOWDOWNS_A_SECOND
+
+
+def _any_seconds(hand: View, tables: RowsByRole) -> float | Unable:
+    hole = hand.cards_of(PLAYER)
+    if not suits_are_alike(hand, tables):
+        reason = "a row or a wild card that names a suit on a shared board: its counters treat the four suits alike"
+        return Unable(reason, "paytables")
+    if hole > MAX_HOLE_CARDS:
+        estimate = in_words(_showdowns(hand) * comb(hand.deck.size - hand.cards, hole) / DEALS_A_SECOND)
+        reason = f"a shared board with {hole} hole cards: dealing it out would take about {estimate}"
+        return Unable(f"{reason}. It can count up to {MAX_HOLE_CARDS}", "ranking")
+    return _showdowns(hand) / SHOWDOWNS_A_SECOND_BY_RULE
 
 
 def _tree(hand: View, tables: RowsByRole, streets: int, qualifier: int, upcards: int = 0) -> "BoardTree":
@@ -55,9 +66,38 @@ def _tree(hand: View, tables: RowsByRole, streets: int, qualifier: int, upcards:
     from feltmath.counting.boards import flushes, poker
     from feltmath.counting.boards.tree import BoardTree
 
+    if not _is_tuned_for(hand, tables):
+        return _any_tree(hand, tables, streets, qualifier)
     if hand.ranking.name == "poker":
-        return BoardTree(hand, streets, poker.PokerBoards(hand, classifier_for(hand, tables), qualifier, upcards))
-    return BoardTree(hand, streets, flushes.FlushBoards(hand, classifier_for(hand, tables), qualifier))
+        return BoardTree(hand, streets, poker.PokerBoards(hand, table_classifier(hand, tables), qualifier, upcards))
+    return BoardTree(hand, streets, flushes.FlushBoards(hand, table_classifier(hand, tables), qualifier))
+
+
+def _any_tree(hand: View, tables: RowsByRole, streets: int, qualifier: int) -> "BoardTree":
+    from feltmath.counting.boards.any_ranking import AnyBoards
+    from feltmath.counting.boards.tree import BoardTree
+
+    return BoardTree(hand, streets, AnyBoards(hand, classifier_for(hand, tables), qualifier))
+
+
+def _with_the_streets(question: Question, seconds: float, max_upcards: int) -> float | Unable:
+    """Allows for what the player sees before the whole board is out."""
+    hand, shown, in_the_deck = question.hand, question.upcards, question.hand.deck.size
+    if shown > max_upcards:
+        estimate = in_words(seconds * comb(in_the_deck - hand.cards, shown) * SUIT_CLASSES)
+        cards = "a card" if shown == 1 else f"{shown} cards"
+        return Unable(
+            f"this shared board where the dealer shows {cards}, which would take about {estimate}", "dealer_shows"
+        )
+    hole = hand.cards_of(PLAYER)
+    for street in range(question.streets):
+        board = hand.cards_seen(street) - hole
+        situations = prod(comb(in_the_deck, cards) for cards in (board, shown, hole)) // SUIT_CLASSES_OF_A_SMALL_BOARD
+        if board + hole < hand.cards and situations > MAX_SITUATIONS_HELD:
+            reason = f"a decision with {board} of these board cards out, which would hold about {situations:,}"
+            limit = f"situations in memory; the limit is {MAX_SITUATIONS_HELD:,}"
+            return Unable(f"{reason} {limit}", "dealer_shows" if shown else "streets")
+    return seconds * TIMES_WITH_AN_UPCARD if shown else seconds
 
 
 class SharedBoardCounter(Counter):
@@ -65,28 +105,10 @@ class SharedBoardCounter(Counter):
 
     @staticmethod
     def seconds_for(question: Question) -> float | Unable | None:
-        hand, dealer = question.hand, question.dealer
-        if not dealer or not hand.cards_of(BOARD):
+        hand = question.hand
+        if not question.dealer or not hand.cards_of(BOARD) or not _is_tuned_for(hand, question.tables):
             return None
-        seconds = _seconds_for(hand, question.tables)
-        if isinstance(seconds, Unable):
-            return seconds
-        shown = question.upcards
-        if shown > MAX_UPCARDS[hand.ranking.name]:
-            estimate = in_words(seconds * comb(DECK - hand.cards, shown) * SUIT_CLASSES)
-            cards = "a card" if shown == 1 else f"{shown} cards"
-            return Unable(
-                f"this shared board where the dealer shows {cards}, which would take about {estimate}", "dealer_shows"
-            )
-        hole = hand.cards_of(PLAYER)
-        for street in range(question.streets):
-            board = hand.cards_seen(street) - hole
-            situations = comb(DECK, board) * comb(DECK, shown) * comb(DECK, hole) // SUIT_CLASSES_OF_A_SMALL_BOARD
-            if board + hole < hand.cards and situations > MAX_SITUATIONS_HELD:
-                reason = f"a decision with {board} of these board cards out, which would hold about {situations:,}"
-                limit = f"situations in memory; the limit is {MAX_SITUATIONS_HELD:,}"
-                return Unable(f"{reason} {limit}", "dealer_shows" if shown else "streets")
-        return seconds * TIMES_WITH_AN_UPCARD if shown else seconds
+        return _with_the_streets(question, _tuned_seconds(hand), MAX_UPCARDS[hand.ranking.name])
 
     def __init__(self, question: Question, workers: Workers) -> None:
         assert question.qualifier
@@ -108,6 +130,23 @@ class SharedBoardCounter(Counter):
                 deals = dict(zip(whole.endings, (block.deals(only_this_one) // block.weight).tolist(), strict=True))
                 upcards = 0 if seen.upcards is None else int(seen.upcards[index])
                 yield CountedHand(int(seen.holes[index]), int(boards[index]), upcards, deals)
+
+
+class AnyBoardCounter(SharedBoardCounter):
+    """The same, for any deck and ranking."""
+
+    is_general = True
+
+    @staticmethod
+    def seconds_for(question: Question) -> float | Unable | None:
+        if not question.dealer or not question.hand.cards_of(BOARD):
+            return None
+        seconds = _any_seconds(question.hand, question.tables)
+        return seconds if isinstance(seconds, Unable) else _with_the_streets(question, seconds, max_upcards=0)
+
+    def __init__(self, question: Question, workers: Workers) -> None:
+        assert question.qualifier
+        self.board = _any_tree(question.hand, question.tables, question.streets, question.qualifier.strength)
 
 
 def _hand_looked_at(reader: RowReader) -> View | None:
@@ -158,7 +197,8 @@ class BoardResultCounter(OwnHandsCounter):
         if not reader or not _hand_looked_at(reader):
             return None
         contest = _contest(reader)
-        seconds = _seconds_for(View(contest.player, contest.ranking), _phrases(reader))
+        hand, tables = View(contest.player, contest.ranking), _phrases(reader)
+        seconds = _tuned_seconds(hand) if _is_tuned_for(hand, tables) else _any_seconds(hand, tables)
         return None if isinstance(seconds, Unable) else seconds
 
     def _stand_ins(self, reader: RowReader, workers: Workers) -> StandIns:

@@ -19,9 +19,9 @@ from feltmath.counting.arrays import (
     together,
     with_suit_turned,
 )
-from feltmath.counting.classifier import classifier_for
+from feltmath.counting.classifier import table_classifier
 from feltmath.counting.counters.base import AtATable, Counter, Question, Unable, in_words
-from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.evaluator import table_evaluator
 from feltmath.counting.showdown import (
     LEAST,
     MOST,
@@ -35,9 +35,7 @@ from feltmath.counting.showdown import (
 from feltmath.counting.trees import Bounds, Opened, Tree, TreeSituations
 from feltmath.model.cards import SUITS
 from feltmath.model.conditions import SHOWDOWNS_IF_QUALIFIED, Ending
-from feltmath.model.deal import ways_to_deal
-from feltmath.model.rankings import DEFAULT
-from feltmath.model.schedules import PAYTABLE, SIDE_BET, HandClass
+from feltmath.model.schedules import HandClass
 from feltmath.recent import Recent
 from feltmath.workers import Workers
 
@@ -64,10 +62,10 @@ class ShowdownCounter(Counter):
         assert question.qualifier
         self.view = question.hand
         self.shown = [pile for pile in question.dealer.piles if pile.is_an_upcard]
-        evaluator = evaluator_for(self.view.ranking, self.view.cards)
+        evaluator = table_evaluator(self.view.ranking, self.view.cards)
         rules = evaluator, question.dealer.cards, question.upcards, question.qualifier.strength
         self.showdown = _showdowns.get(rules, lambda: self.kernel(*rules, workers))
-        self.classifier = classifier_for(self.view, question.tables)
+        self.classifier = table_classifier(self.view, question.tables)
         strengths, width = self.showdown.strengths, self.showdown.width
         suits = range(len(SUITS)) if self.classifier.named_suits else [0]
         examples = (self.showdown.examples(suit) for suit in suits)
@@ -114,15 +112,13 @@ class ShowdownCounter(Counter):
 
 
 def _is_one_showdown(question: Question) -> bool:
-    hand, dealer = question.hand, question.dealer
-    if not dealer or question.streets != 1:
-        return False
-    return hand.cards_seen(0) == hand.cards and not set(hand.piles) & set(dealer.piles)
+    """The ledger does not compare the player's hand with a dealer's that misses the qualifier."""
+    return question.is_one_showdown and question.is_usual and not question.compares_when_missed
 
 
 def _situations_in(question: Question) -> int:
     """Estimates the suit classes of all that the player can see."""
-    return ways_to_deal([question.hand.cards, question.upcards]) // len(SUIT_PERMUTATIONS)
+    return question.hand.deck.ways_to_deal([question.hand.cards, question.upcards]) // len(SUIT_PERMUTATIONS)
 
 
 def _plays_every_card(question: Question) -> bool:
@@ -139,7 +135,7 @@ class FlushShowdownCounter(ShowdownCounter):
             return None
         cards, shown = question.hand.cards, question.upcards
         if question.dealer and question.dealer.cards != cards:
-            return Unable("a flush showdown between hands of different sizes", "dealer_cards")
+            return None
         if shown <= 1:
             return SECONDS_WITH_A_FLUSH_UPCARD if shown else SECONDS
         situations = _situations_in(question)
@@ -174,49 +170,33 @@ class BestHandShowdownCounter(ShowdownCounter):
 
     @staticmethod
     def seconds_for(question: Question) -> float | Unable | None:
-        hand, dealer, ranking = question.hand, question.dealer, question.hand.ranking
+        dealer, ranking = question.dealer, question.hand.ranking
         if not dealer or not _is_one_showdown(question) or ranking.by_length or _plays_every_card(question):
             return None
-        most = ranking.cards[0] + MAX_SPARE_DEALER_CARDS
-        if dealer.cards > most:
-            return Unable(
-                f"a {ranking.name} showdown against {dealer.cards} dealer cards; the most is {most}", "dealer_cards"
-            )
-        if question.upcards > 1:
-            return Unable("more than one upcard in a showdown in which some cards do not play", "dealer_shows")
         situations = _situations_in(question)
-        if situations > MAX_SITUATIONS:
-            return Unable(
-                f"an upcard against {hand.cards} cards: that is about {situations:,} situations", "dealer_shows"
-            )
-        return _row_that_rests_on_spare_cards(question) or situations / SITUATIONS_A_SECOND
+        if dealer.cards > ranking.cards[0] + MAX_SPARE_DEALER_CARDS or question.upcards > 1:
+            return None
+        if situations > MAX_SITUATIONS or _a_row_rests_on_spare_cards(question):
+            return None
+        return situations / SITUATIONS_A_SECOND
 
 
-def _row_that_rests_on_spare_cards(question: Question) -> Unable | None:
+def _a_row_rests_on_spare_cards(question: Question) -> bool:
     """A cell holds all the hands of one strength, so they must all take the same rows."""
     from feltmath.counting.best_hand_showdown import lined_up, with_best_suit
 
-    classifier = classifier_for(question.hand, question.tables)
+    classifier = table_classifier(question.hand, question.tables)
     if len({(each.hands, each.suit) for each in classifier.classes}) == len(classifier.classes):
-        return None
-    evaluator = evaluator_for(question.hand.ranking, question.hand.cards)
+        return False
+    evaluator = table_evaluator(question.hand.ranking, question.hand.cards)
     line = lined_up(evaluator)
     for suit in range(len(SUITS) if classifier.named_suits else 1):
         classes = classifier.classify(
             with_best_suit(evaluator, line.hands, suit) if classifier.named_suits else line.hands
         )
-        differing = np.flatnonzero((classes[1:] != classes[:-1]) & (line.strengths[1:] == line.strengths[:-1]))
-        if len(differing):
-            one, other = (classifier.classes[index] for index in classes[differing[0] : differing[0] + 2])
-            role = next(role for role, row in one.rows if row != other.row(role))
-            category, row = one.hands.category, one.row(role) or other.row(role)
-            if row == DEFAULT:
-                row = other.row(role)
-            reason = f"the row {row!r}, which a {category} may fit by cards that do not play; add a row for {category}"
-            if role == SIDE_BET:
-                return Unable(f"a side bet that is lost on a fold, with {reason}", "ranking")
-            return Unable(reason, "paytables" if role == PAYTABLE else role.partition(".")[0])
-    return None
+        if ((classes[1:] != classes[:-1]) & (line.strengths[1:] == line.strengths[:-1])).any():
+            return True
+    return False
 
 
 @dataclass(frozen=True, eq=False)

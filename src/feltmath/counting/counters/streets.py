@@ -12,20 +12,23 @@ from math import comb, factorial
 import numpy as np
 
 from feltmath.counting import _hands
-from feltmath.counting.arrays import CARD_BITS, Counts, Dealt, Hands, together
-from feltmath.counting.classifier import classifier_for
-from feltmath.counting.counters.base import AtATable, Counter, Question
+from feltmath.counting.arrays import Counts, Dealt, Hands, cards_of, together
+from feltmath.counting.counters.base import AtATable, Counter, Question, Unable, in_words
+from feltmath.counting.own_rows import classifier_for, own_rows_treat_suits_alike
 from feltmath.counting.streets import GrowingHands, max_cards_listed
-from feltmath.model.cards import DECK, SUITS
+from feltmath.model.cards import SUITS
 from feltmath.workers import Workers
 
 # These rates allow for the counts that follow each successor, and for the memory that those take.
 SUCCESSORS_A_SECOND = 7e5
-LAST_CARDS_A_SECOND = 1e8
+LAST_CARDS_A_SECOND, LAST_CARDS_A_SECOND_BY_RULE = 1e8, 4e6
+MAX_SUCCESSORS = 21_000_000
 
 
 def _suits_alike(question: Question) -> list[int]:
     """Gives the numbers of the suits that no row names."""
+    if not own_rows_treat_suits_alike(question.hand, question.tables):
+        return []
     named = {phrase.suit for _, rows in question.tables for phrase in rows.phrases}
     return [number for number, suit in enumerate(SUITS) if suit not in named]
 
@@ -34,12 +37,18 @@ class StreetCounter(Counter):
     can_take_cards_out = True
 
     @staticmethod
-    def seconds_for(question: Question) -> float | None:
+    def seconds_for(question: Question) -> float | Unable | None:
         if question.dealer or not question.streets:
             return None
         cards = max_cards_listed(question.hand, question.streets)
-        classes = comb(DECK, cards) / factorial(len(_suits_alike(question)))
-        return classes * cards / SUCCESSORS_A_SECOND + classes * (DECK - cards) / LAST_CARDS_A_SECOND
+        in_the_deck = question.hand.deck.size
+        classes = comb(in_the_deck, cards) / factorial(len(_suits_alike(question)))
+        rate = LAST_CARDS_A_SECOND if question.is_usual else LAST_CARDS_A_SECOND_BY_RULE
+        seconds = classes * cards / SUCCESSORS_A_SECOND + classes * (in_the_deck - cards) / rate
+        if classes * cards > MAX_SUCCESSORS:
+            too_large = f"would take about {in_words(seconds)} and hold about {classes:,.0f} hands in memory"
+            return Unable(f"these streets, which {too_large}", "streets")
+        return seconds
 
     def __init__(self, question: Question, workers: Workers) -> None:
         self.view = question.hand
@@ -47,10 +56,11 @@ class StreetCounter(Counter):
         self.classifier = classifier_for(self.view, question.tables)
         self.canonical_hands = {0: np.zeros(1, np.uint64)}  # for each number of cards: one hand of each class, rising
         successors = {}
+        one_card = cards_of(self.view.deck)
         most = max_cards_listed(self.view, question.streets)
         for cards in range(most):
             hands = self.canonical_hands[cards][:, None]
-            larger = (hands | CARD_BITS)[(hands & CARD_BITS) == 0]
+            larger = (hands | one_card)[(hands & one_card) == 0]
             self.canonical_hands[cards + 1], indexes = np.unique(self._canonical_hands_of(larger), return_inverse=True)
             successors[cards] = indexes.reshape(len(hands), -1).T.astype(np.int32, order="C")
         growing = GrowingHands(

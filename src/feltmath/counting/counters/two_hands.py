@@ -10,14 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from feltmath.counting.arrays import Counts
-from feltmath.counting.clauses import Deals, RowReader, alike_in, treats_suits_alike
+from feltmath.counting.arrays import Counts, alike_in
+from feltmath.counting.clauses import Deals, RowReader, treats_suits_alike
 from feltmath.counting.counters.base import Question
-from feltmath.counting.counters.own_hands import OwnHandsCounter, Region, StandIns, as_dealt, reader_of
-from feltmath.counting.evaluator import evaluator_for
+from feltmath.counting.counters.own_hands import OwnHandsCounter, Region, StandIns, as_dealt, reader_of, sides_of
+from feltmath.counting.evaluator import table_evaluator
 from feltmath.counting.showdown import TOTAL, WEIGHT, FlushShowdown, PatternShowdown, examples_of
 from feltmath.model.clauses import AtLeast, Compares, Is, Same
-from feltmath.model.deal import DEALER, Pile
+from feltmath.model.deal import Pile
 from feltmath.model.rankings import Ranking
 from feltmath.workers import Workers
 
@@ -32,11 +32,6 @@ def _ranking_of(reader: RowReader) -> Ranking:
         if isinstance(atom, Is):
             return atom.view.ranking
     return reader.views[0].ranking
-
-
-def _sides(reader: RowReader) -> list[Region]:
-    """Gives the player's region, and then the dealer's."""
-    return sorted(reader.regions, key=lambda region: region[0].holder == DEALER)
 
 
 def _is_two_whole_hands(reader: RowReader) -> bool:
@@ -72,8 +67,8 @@ class _Kinds:
 
     def __init__(self, reader: RowReader) -> None:
         ranking = _ranking_of(reader)
-        self.sides = _sides(reader)
-        self.evaluator = evaluator_for(ranking, sum(pile.cards for pile in self.sides[0]))
+        self.sides = sides_of(reader)
+        self.evaluator = table_evaluator(ranking, sum(pile.cards for pile in self.sides[0]))
         self.examples = examples_of(ranking, self.evaluator.every_strength, suit=0)
         alike = np.zeros(len(self.examples), np.int64)
         both = Deals(as_dealt(self.sides, [self.examples, self.examples]), results=alike)
@@ -96,7 +91,12 @@ class TwoHandsCounter(OwnHandsCounter):
     @staticmethod
     def seconds_for(question: Question) -> float | None:
         reader = reader_of(question)
-        if not reader or not _is_two_whole_hands(reader) or not _rests_on_strength(reader):
+        if (
+            not reader
+            or not _ranking_of(reader).is_built_in
+            or not _is_two_whole_hands(reader)
+            or not _rests_on_strength(reader)
+        ):
             return None
         return SECONDS_A_THRESHOLD * len(_Kinds(reader).thresholds)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from feltmath.model.clauses import Atom, Clause, atoms_in, views_in
 from feltmath.model.deal import Pile, View
+from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.recount.classifier import PlainClassifier
-from feltmath.recount.deck import DECK
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.showdown import check_comparable
 
@@ -28,7 +28,10 @@ class RankedHand(NamedTuple):
 class SideBet:
     """The piles, clauses and ranked hand of one bet. Arrays of deals have a row for each of `piles`, in their order."""
 
-    def __init__(self, piles: Sequence[Pile], clauses: Sequence[Clause], ranked: RankedHand | None) -> None:
+    def __init__(
+        self, piles: Sequence[Pile], clauses: Sequence[Clause], ranked: RankedHand | None, deck: Deck = STANDARD_DECK
+    ) -> None:
+        self.deck = deck
         self.piles = tuple(piles)
         self.clauses = tuple(clauses)
         self.ranked = ranked
@@ -43,13 +46,13 @@ class SideBet:
         # Each set of piles that the bet takes together as one hand.
         self.hands = {hand for view in views for hand in self.hands_in(view)}
 
-        if sum(pile.cards for pile in piles) > DECK:
+        if sum(pile.cards for pile in piles) > deck.size:
             raise CannotRecount("one deck cannot be dealt into these piles")
         for contest in self.contests:
             cards = self.size(self.indexes(contest.player))
             if cards != self.size(self.indexes(contest.dealer)):
                 raise CannotRecount("a losing hand must be one of two hands of the same size")
-            check_comparable(contest.ranking.name, cards)
+            check_comparable(contest.ranking, cards)
 
     def indexes(self, piles: Iterable[Pile]) -> frozenset[int]:
         return frozenset(map(self.piles.index, piles))

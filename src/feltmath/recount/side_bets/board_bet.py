@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from feltmath.model.clauses import Compares, Is
 from feltmath.model.conditions import LOSE, SHOWDOWNS, TIE
+from feltmath.model.rankings import Ranking
 from feltmath.recount.board_showdowns import HOLE_SIZES, BoardSweep
 from feltmath.recount.deck import Hands
 from feltmath.recount.refusal import CannotRecount
@@ -28,7 +29,7 @@ MAX_KINDS = np.iinfo(np.uint16).max
 class Seating(NamedTuple):
     """Which of a bet's piles are the board, and which are the two holes."""
 
-    ranking: str
+    ranking: Ranking
     board: PileGroup
     watched: PileGroup  # the hole of the hand that the bet looks at; either hole if it looks at the loser's, or at none
     other: PileGroup
@@ -43,8 +44,8 @@ class ExampleDeal(NamedTuple):
 
 def seating_of(bet: SideBet) -> Seating | None:
     """Says who holds what, or gives None if this method cannot count the bet."""
-    rankings = {contest.ranking.name for contest in bet.contests}
-    if len(rankings) != 1 or len(bet.hands) != 2:
+    rankings = {contest.ranking for contest in bet.contests}
+    if len(rankings) != 1 or len(bet.hands) != 2 or not bet.deck.treats_suits_alike:
         return None
     shared = frozenset.intersection(*bet.hands)
     boards = [group for group in bet.pile_groups() if group.pile in shared]
@@ -76,8 +77,9 @@ def count(evaluator: ClauseEvaluator, seating: Seating, workers: Workers) -> Cla
     kind_count = prod(len(classifier.classifications) for classifier in classifiers)
     if kind_count > MAX_KINDS:
         raise CannotRecount("the tests tell too many kinds of hand apart")
-    sweep = BoardSweep(seating.ranking, seating.watched.cards, seating.board.cards, qualifier=None)
-    canonical_hands = every_canonical_hand(seating.board.cards, workers)
+    sweeps = seating.ranking.is_built_in  # the engine sweeps the boards of any other
+    sweep = BoardSweep(seating.ranking, seating.watched.cards, seating.board.cards, qualifier=None, sweeps=sweeps)
+    canonical_hands = every_canonical_hand(seating.board.cards, workers, seating.ranking.deck)
     weights = class_sizes(canonical_hands).astype(np.int32)
 
     def kinds_of(hands: Hands) -> NDArray[np.uint16]:

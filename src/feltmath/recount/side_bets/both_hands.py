@@ -18,10 +18,11 @@ from numpy.typing import NDArray
 
 from feltmath.model.clauses import AtLeast, Atom, Compares, Is, Same
 from feltmath.model.deal import PLAYER, Pile
+from feltmath.model.rankings import Ranking
 from feltmath.recount import _sweep, suit_classes
 from feltmath.recount.deck import CLUBS, DECK, DEUCES, Hands, bits_of
 from feltmath.recount.main_game import Equals, line_up
-from feltmath.recount.rankings import ranking_named
+from feltmath.recount.rankings import plain_ranking
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.side_bets.bet import SideBet
 from feltmath.recount.side_bets.evaluator import ClauseCounts, ClauseEvaluator
@@ -38,10 +39,10 @@ class Meetings(NamedTuple):
     ties: NDArray[np.int64]  # by kind
 
 
-def showdown_ranking(bet: SideBet) -> str | None:
+def showdown_ranking(bet: SideBet) -> Ranking | None:
     """Gives the ranking of the showdown, or None if this method cannot count the bet."""
-    rankings = {contest.ranking.name for contest in bet.contests}
-    rankings |= {atom.view.ranking.name for atom in bet.atoms if isinstance(atom, Is)}
+    rankings = {contest.ranking for contest in bet.contests}
+    rankings |= {atom.view.ranking for atom in bet.atoms if isinstance(atom, Is)}
     if bet.ranked:
         rankings.add(bet.ranked.classifier.ranking)
     if len(rankings) != 1 or len(bet.hands) != 2:
@@ -49,14 +50,14 @@ def showdown_ranking(bet: SideBet) -> str | None:
     (ranking,) = rankings
     one, other = bet.hands
     cards = bet.size(one)
-    is_showdown = one.isdisjoint(other) and cards == bet.size(other) and cards in ranking_named(ranking).showdown_sizes
+    is_showdown = one.isdisjoint(other) and cards == bet.size(other) and cards in plain_ranking(ranking).showdown_sizes
     is_settled = all(_is_settled_by_strength(atom, ranking) for atom in bet.atoms)
-    if is_showdown and is_settled and _hands_with_a_suit_named(bet) <= 1:
+    if ranking.is_built_in and is_showdown and is_settled and _hands_with_a_suit_named(bet) <= 1:
         return ranking
     return None
 
 
-def count(evaluator: ClauseEvaluator, ranking: str, workers: Workers) -> ClauseCounts:
+def count(evaluator: ClauseEvaluator, ranking: Ranking, workers: Workers) -> ClauseCounts:
     """Counts each deal four times, once in each rotation of the suits."""
     player, dealer = evaluator.bet.pile_groups()
     line = line_up(ranking, player.cards, by_class=True, workers=workers)
@@ -83,9 +84,9 @@ def count(evaluator: ClauseEvaluator, ranking: str, workers: Workers) -> ClauseC
     return counts
 
 
-def _is_settled_by_strength(atom: Atom, ranking: str) -> bool:
+def _is_settled_by_strength(atom: Atom, ranking: Ranking) -> bool:
     # Unless only suits count, the strength of a showdown hand names the rank of every card.
-    names_every_rank = not ranking_named(ranking).only_suits_count
+    names_every_rank = not plain_ranking(ranking).only_suits_count
     if isinstance(atom, AtLeast):
         among = bits_of(atom.among)
         is_same_in_all_suits = among == (among & CLUBS) * DEUCES  # the product has a copy of the clubs in each suit

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.model.clauses import AtLeast, Atom, Same, SuitLengths
-from feltmath.recount.deck import CARDS_OF_SUIT, DECK, RANKS, Hands, bits_of, sizes_of
+from feltmath.recount.deck import CARDS_OF_SUIT, DECK, RANKS, Hands, bits_of, cards_of, sizes_of
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.side_bets.bet import SideBet
 from feltmath.recount.side_bets.evaluator import CARDS_SHARING, ClauseCounts, ClauseEvaluator
@@ -29,20 +29,20 @@ def count(evaluator: ClauseEvaluator) -> ClauseCounts:
     wanted = sum(group.cards for group in groups)
     dealt = np.zeros((len(bet.piles), 1), np.uint64)  # by [pile, unfinished deal]
     weights = np.ones(1, object)  # Python's integers, which cannot overflow
-    for card in range(DECK):
-        cards_to_come = DECK - card - 1
+    for passed, card in enumerate(cards_of(bet.deck), 1):
+        cards_to_come = bet.deck.size - passed
         can_spare_it = wanted - sizes_of(dealt).sum(axis=0) <= cards_to_come
         branches = [(dealt[:, can_spare_it], weights[can_spare_it])]
         for group in groups:
             has_room = sizes_of(dealt[group.pile]) < group.cards
             with_card = dealt[:, has_room]
-            with_card[group.pile] |= np.uint64(1 << card)
+            with_card[group.pile] |= card
             branches.append((with_card, weights[has_room]))
         dealt = np.concatenate([hands for hands, _ in branches], axis=1)
         weights = np.concatenate([branch_weights for _, branch_weights in branches])
         if len(weights) > MAX_UNFINISHED:
             raise CannotRecount("the tests tell too many kinds of deal apart")
-        dealt, weights = _merged(bet, dealt, weights, card + 1)
+        dealt, weights = _merged(bet, dealt, weights, int(card).bit_length())
     return evaluator.count(list(dealt), weights.tolist())
 
 
@@ -53,7 +53,7 @@ def _only_counts_cards(atom: Atom) -> bool:
 
 
 def _merged(bet: SideBet, dealt: Hands, weights: NDArray[np.object_], passed: int) -> tuple[Hands, NDArray[np.object_]]:
-    """Keeps one deal for each state of progress, once so many cards of the deck have been passed."""
+    """Keeps one deal for each state of progress, once the cards of so many of the lowest bits have been passed."""
     measures = list(sizes_of(dealt))
     for atom in bet.atoms:
         assert isinstance(atom, AtLeast | Same | SuitLengths)

@@ -12,10 +12,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.model.clauses import AllOf, AnyOf, AtLeast, Clause, Compares, Is, Matches, Not, Same, SuitLengths
+from feltmath.model.clauses import (
+    AllOf,
+    AnyOf,
+    AtLeast,
+    Clause,
+    Compares,
+    Is,
+    Kicker,
+    Matches,
+    Not,
+    Run,
+    Same,
+    SuitLengths,
+)
 from feltmath.model.conditions import LOSE, TIE
 from feltmath.model.deal import Contest, Pile, View
-from feltmath.recount.classifier import PlainClassifier
+from feltmath.model.rankings import Ranking
+from feltmath.recount.classifier import PhraseClassifier, PlainClassifier
 from feltmath.recount.deck import (
     CARDS_OF_COLOUR,
     CARDS_OF_SUIT,
@@ -24,8 +38,10 @@ from feltmath.recount.deck import (
     SUIT_SHIFTS,
     Hands,
     bits_of,
+    count_among,
     sizes_of,
 )
+from feltmath.recount.rankings import ACE, DIGIT_BITS, FACE_BITS, LOW_ACE, TOP_ACE, CardPattern, plain_ranking
 from feltmath.recount.rows import DEFAULT, PlainRow
 from feltmath.recount.showdown import best_strengths, has_result
 from feltmath.recount.side_bets.bet import SideBet
@@ -34,7 +50,15 @@ Answers = NDArray[np.bool_]
 # The number of deals, by the index of their classification and the bits of the clauses that hold.
 ClauseCounts = Counter[tuple[int, int]]
 
-CARDS_SHARING = {"suit": CARDS_OF_SUIT, "colour": CARDS_OF_COLOUR}
+CARDS_OF_FACE = {face: DEUCES << (face - 2) for face in range(2, ACE + 1)}
+CARDS_SHARING = {"suit": CARDS_OF_SUIT, "colour": CARDS_OF_COLOUR, "rank": tuple(CARDS_OF_FACE.values())}
+# How many cards come before the kicker.
+CARDS_IN_SETS = {
+    CardPattern.PAIR: 2,
+    CardPattern.TWO_PAIR: 4,
+    CardPattern.THREE_OF_A_KIND: 3,
+    CardPattern.FOUR_OF_A_KIND: 4,
+}
 TESTED_ROW = 1  # row 0 is a default, so that the tested row never takes a hand only as the last resort
 
 
@@ -95,7 +119,7 @@ class _EvaluatedDeals:
         self._row_tests = row_tests
         self._dealt = dict(zip(bet.piles, dealt, strict=True))
         self._hands: dict[View, Hands] = {}
-        self._strengths: dict[tuple[tuple[Pile, ...], str], NDArray[np.uint32]] = {}
+        self._strengths: dict[tuple[tuple[Pile, ...], Ranking], NDArray[np.uint32]] = {}
         self._classifications: dict[tuple[View, PlainClassifier], NDArray[np.uint16]] = {}
         self._answers: dict[Clause, Answers] = {}
 
@@ -126,20 +150,39 @@ class _EvaluatedDeals:
             self._classifications[view, classifier] = classifier.classify(hands.ravel()).reshape(hands.shape)
         return self._classifications[view, classifier]
 
-    def _holds_of_cards(self, atom: Is | AtLeast | Same | SuitLengths | Matches) -> Answers:
-        hands = self._hands_of(atom.view)
+    def _holds_of_cards(self, atom: Is | AtLeast | Same | SuitLengths | Run | Kicker | Matches) -> Answers:
+        view, hands = atom.view, self._hands_of(atom.view)
+
+        def among(cards: int) -> NDArray[np.uint8]:
+            return count_among(hands, cards, view.cards, view.deck)
+
         match atom:
             case Is():
                 row_test = self._row_tests[atom]
-                return row_test.by_classification.take(self.classifications(atom.view, row_test.classifier))
+                return row_test.by_classification.take(self.classifications(view, row_test.classifier))
             case AtLeast():
-                return sizes_of(hands & np.uint64(bits_of(atom.among))) >= atom.count
+                return among(bits_of(atom.among)) >= atom.count
             case Matches():
                 return sizes_of(hands & _cards_like(self._hands_of(atom.other), atom.what)) >= atom.count
             case Same():
-                return _all_share(hands, atom.what)
+                return np.asarray(np.any([among(cards) == view.cards for cards in CARDS_SHARING[atom.what]], axis=0))
             case SuitLengths():
-                return _lengths_start_with(hands, atom.lengths)
+                return _lengths_start_with(list(map(among, CARDS_OF_SUIT)), atom.lengths)
+            case Run():
+                wild = bits_of(view.deck.wild_cards)
+                lacks = {face: among(cards & ~wild) == 0 for face, cards in CARDS_OF_FACE.items()}
+                lacks[LOW_ACE] = lacks[TOP_ACE] = lacks[ACE]
+                has_one = np.zeros(hands.shape, np.bool_)
+                for run in plain_ranking(view.ranking).runs(atom.length, view.ace_low):
+                    has_one |= np.sum([lacks[face] for face in run], axis=0) <= among(wild)
+                return has_one
+            case Kicker():
+                rules = plain_ranking(view.ranking)
+                number = rules.number(atom.category)
+                strengths = best_strengths(view.ranking, view.cards, hands.ravel()).reshape(hands.shape)
+                up_to_the_kicker = DIGIT_BITS * (CARDS_IN_SETS[rules.categories[number].shape] + 1)
+                kickers = (strengths >> (FACE_BITS - up_to_the_kicker)) % (1 << DIGIT_BITS)
+                return np.asarray((strengths >> FACE_BITS == number) & np.isin(kickers, list(atom.faces)))
 
     def _hands_of(self, view: View) -> Hands:
         """On a tie the dealer's hand stands in for the losing one, and `exists` discards what is found."""
@@ -155,11 +198,11 @@ class _EvaluatedDeals:
         return reduce(np.bitwise_or, (self._dealt[pile] for pile in piles))
 
     def _ends_in(self, result: str, contest: Contest) -> Answers:
-        player = self._strengths_of(contest.player, contest.ranking.name)
-        dealer = self._strengths_of(contest.dealer, contest.ranking.name)
+        player = self._strengths_of(contest.player, contest.ranking)
+        dealer = self._strengths_of(contest.dealer, contest.ranking)
         return has_result(player, dealer, result)
 
-    def _strengths_of(self, piles: tuple[Pile, ...], ranking: str) -> NDArray[np.uint32]:
+    def _strengths_of(self, piles: tuple[Pile, ...], ranking: Ranking) -> NDArray[np.uint32]:
         if (piles, ranking) not in self._strengths:
             hands = self._together(piles)
             found = best_strengths(ranking, sum(pile.cards for pile in piles), hands.ravel())
@@ -176,7 +219,7 @@ def _row_tests(bet: SideBet) -> dict[Is, RowTest]:
     row_tests = {}
     for view, atoms in by_view.items():
         tables = [[PlainRow(DEFAULT), PlainRow.of(atom.phrase)] for atom in atoms]
-        classifier = PlainClassifier(view.ranking.name, view.cards, view.ace_low, tables)
+        classifier = PhraseClassifier(view.ranking, view.cards, view.ace_low, tables)
         for table, atom in enumerate(atoms):
             takes_the_row = [classification.rows[table] == TESTED_ROW for classification in classifier.classifications]
             row_tests[atom] = RowTest(classifier, np.array(takes_the_row))
@@ -199,19 +242,8 @@ def _cards_like(hands: Hands, what: str) -> Hands:
     return alike
 
 
-def _all_share(hands: Hands, what: str) -> Answers:
-    if what == "rank":
-        one_rank: Answers = sizes_of(_ranks_held(hands)) == 1
-        return one_rank
-    shared = np.zeros(hands.shape, np.bool_)
-    for cards in map(np.uint64, CARDS_SHARING[what]):
-        shared |= hands & cards == hands
-    return shared
-
-
-def _lengths_start_with(hands: Hands, wanted: tuple[int, ...]) -> Answers:
-    lengths = [sizes_of(hands & np.uint64(suit)) for suit in CARDS_OF_SUIT]
-    fitting = np.ones(hands.shape, np.bool_)
+def _lengths_start_with(lengths: list[NDArray[np.uint8]], wanted: tuple[int, ...]) -> Answers:
+    fitting = np.ones(lengths[0].shape, np.bool_)
     for index, length in enumerate(wanted):
         # A selection sort, done for all the hands at once: the longest suit that is left moves to this index.
         for later in range(index + 1, len(lengths)):

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.model.clauses import AtLeast, Is, Matches, Same
-from feltmath.model.deal import View, ways_to_deal
-from feltmath.recount.deck import BATCH, CARDS_OF_COLOUR, DECK, SUITS, HandBatch, Hands, batches, bits_of, every_hand
+from feltmath.model.deal import View
+from feltmath.recount.deck import BATCH, CARDS_OF_COLOUR, SUITS, HandBatch, Hands, batches, bits_of, every_hand
 from feltmath.recount.refusal import CannotRecount
-from feltmath.recount.side_bets.bet import PileGroup, SideBet
+from feltmath.recount.side_bets.bet import SideBet
 from feltmath.recount.side_bets.evaluator import ClauseCounts, ClauseEvaluator
-from feltmath.recount.suit_classes import SUIT_PERMUTATIONS, SuitPermutation, with_suits_permuted
+from feltmath.recount.suit_classes import SuitPermutation, with_suits_permuted
 from feltmath.workers import Workers
 
 NO_PERMUTATION = tuple(range(len(SUITS)))
@@ -31,6 +31,7 @@ MAX_SECONDS = 180
 # Rough costs on one core. They choose the method, and so depend on neither the machine nor the number of threads.
 SECONDS_PER_DEAL = 12e-9
 SECONDS_PER_RANKED_HAND = 10e-9
+TIMES_WITH_WILD_CARDS = 4
 SECONDS_PER_TEST = 5e-9
 SECONDS_PER_CANONICAL_HAND_SOUGHT = 50e-9
 
@@ -44,13 +45,13 @@ def count(evaluator: ClauseEvaluator, workers: Workers) -> ClauseCounts:
     bet = evaluator.bet
     groups = bet.pile_groups()
     first, *later = groups
-    permutations = [NO_PERMUTATION] if is_quick(bet) else _harmless_permutations(bet)
+    permutations = [NO_PERMUTATION] if is_quick(bet) else harmless_permutations(bet)
     if _seconds(bet, permutations) > MAX_SECONDS:
         sizes = " + ".join(str(group.cards) for group in groups)
-        raise CannotRecount(f"these tests need every deal of {sizes} cards, and {_deals(groups):,} are too many")
+        raise CannotRecount(f"these tests need every deal of {sizes} cards, and {_deals(bet):,} are too many")
     if bet.ranked and len(bet.ranked.classifier.classifications).bit_length() + len(bet.clauses) > OUTCOME_BITS:
         raise CannotRecount("the paytables tell too many kinds of hand apart")
-    choices = [every_hand(group.cards) for group in later]
+    choices = [every_hand(group.cards, bet.deck) for group in later]
 
     def count_batch(batch: HandBatch) -> ClauseCounts:
         canonical_hands, weights = _canonical_hands(batch.hands(), permutations)
@@ -62,10 +63,10 @@ def count(evaluator: ClauseEvaluator, workers: Workers) -> ClauseCounts:
                 _add_outcomes(counts, evaluator, dealt, weight)
         return counts
 
-    deals_per_hand = _deals(groups) // comb(DECK, first.cards)
+    deals_per_hand = _deals(bet) // comb(bet.deck.size, first.cards)
     hands_per_task = min(BATCH, max(1, DEALS_PER_TASK // deals_per_hand))
     total: ClauseCounts = Counter()
-    for counts in workers.map(count_batch, batches(first.cards, hands_per_task), "Recounting deals"):
+    for counts in workers.map(count_batch, batches(first.cards, hands_per_task, bet.deck), "Recounting deals"):
         total.update(counts)
         if len(total) > MAX_OUTCOMES:
             raise CannotRecount("the tests tell too many kinds of deal apart")
@@ -110,7 +111,7 @@ def _canonical_hands(hands: Hands, permutations: list[SuitPermutation]) -> tuple
     return hands, len(permutations) // unchanged
 
 
-def _harmless_permutations(bet: SideBet) -> list[SuitPermutation]:
+def harmless_permutations(bet: SideBet) -> list[SuitPermutation]:
     """Lists the suit permutations that change none of the bet's answers.
 
     They keep every suit and set of cards that the bet names, and keep the colours apart if it asks about them.
@@ -128,11 +129,11 @@ def _harmless_permutations(bet: SideBet) -> list[SuitPermutation]:
         keeps_colours_apart = set(with_suits_permuted(colours, permutation).tolist()) == set(CARDS_OF_COLOUR)
         return keeps_suits and keeps_sets and (keeps_colours_apart or not asks_colour)
 
-    return list(filter(is_harmless, SUIT_PERMUTATIONS))
+    return list(filter(is_harmless, bet.deck.suit_permutations))
 
 
-def _deals(groups: Sequence[PileGroup]) -> int:
-    return ways_to_deal(group.cards for group in groups)
+def _deals(bet: SideBet) -> int:
+    return bet.deck.ways_to_deal(group.cards for group in bet.pile_groups())
 
 
 def _seconds(bet: SideBet, permutations: list[SuitPermutation]) -> float:
@@ -149,6 +150,7 @@ def _seconds(bet: SideBet, permutations: list[SuitPermutation]) -> float:
     if bet.ranked:
         rankings += 1
     tests = max(len(bet.clauses), len(bet.atoms))
-    per_deal = SECONDS_PER_DEAL + SECONDS_PER_RANKED_HAND * rankings + SECONDS_PER_TEST * tests
-    seeking = SECONDS_PER_CANONICAL_HAND_SOUGHT * comb(DECK, groups[0].cards) if len(permutations) > 1 else 0
-    return seeking + per_deal * _deals(groups) / len(permutations)
+    per_ranking = SECONDS_PER_RANKED_HAND * (TIMES_WITH_WILD_CARDS if bet.deck.wilds else 1)
+    per_deal = SECONDS_PER_DEAL + per_ranking * rankings + SECONDS_PER_TEST * tests
+    seeking = SECONDS_PER_CANONICAL_HAND_SOUGHT * comb(bet.deck.size, groups[0].cards) if len(permutations) > 1 else 0
+    return seeking + per_deal * _deals(bet) / len(permutations)

@@ -1,6 +1,6 @@
 """The `ante-play` kind: an ante, then one decision to fold or to make a Play wager against the dealer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -45,12 +45,12 @@ def read_ante_play(section: Section, cards: int) -> Wager:
     dealer = View(dealers_piles(dealer_cards, shown), hand.ranking, hand.ace_low)
     qualifier = common.read_qualifier(section, dealer)
     min_play = section.attempt(lambda: section.value("min_play"), fallback=SMALLEST_BET)
-    max_play = section.attempt(lambda: _read_max_play(section, hand, min_play), fallback=_one_limit(hand, min_play))
-    bonus = settlement.read_bonus(section, hand)
+    max_play = section.attempt(lambda: _read_max_play(section, basics, min_play), fallback=_one_limit(hand, min_play))
+    bonus = settlement.read_bonus(section, basics)
     caps = common.read_caps(section)
-    paytables = common.read_paytables(section, lambda table: _read_wins(table, hand, basics.for_one))
-    settled = settlement.read_settlement(section, hand, _usual_bets(section, basics.for_one), paytables, bonus)
-    bets = _with_no_comparison_after_a_miss(section, settled.bets, can_miss=not qualifier.takes_any_hand(dealer_cards))
+    paytables = common.read_paytables(section, lambda table: _read_wins(table, basics))
+    settled = settlement.read_settlement(section, basics, _usual_bets(section, basics.for_one), paytables, bonus)
+    bets = tuple(map(_with_no_miss, settled.bets)) if qualifier.takes_any_hand(dealer_cards) else settled.bets
     streets = (Street("Play wager", FOLDING, (min_play,), "play {}x", up_to=MAX_PLAY),)
     strategies = read_strategies(section, hand, streets)
     larger_on_a_tie = common.read_larger_on_a_tie(section)
@@ -90,7 +90,7 @@ def read_ante_play(section: Section, cards: int) -> Wager:
         readings=readings,
         sources=common.sources_of(section),
     )
-    return with_settlement_readings(section, wager, settled, is_usual)
+    return with_settlement_readings(section, basics, wager, settled, is_usual)
 
 
 def _usual_bets(section: Section, for_one: bool) -> list[UsualBet]:
@@ -116,22 +116,16 @@ def _usual_bets(section: Section, for_one: bool) -> list[UsualBet]:
     return [*bets, UsualBet("Play wager", BETS, play, street=0, is_out_at_a_fold=False)]
 
 
-def _with_no_comparison_after_a_miss(section: Section, bets: Sequence[Bet], can_miss: bool) -> tuple[Bet, ...]:
-    """The showdown kernels do not compare the player's hand with a dealer's that misses the qualifier."""
-    if can_miss and any(bet.settlement.dealer_misses is None for bet in bets):
-        message = 'feltmath can count a bet that "plays" against a dealer who misses only on a shared board'
-        section.mistakes.add(section.error(message, SETTLE if SETTLE in section.table else "if_dealer_misses"))
-    return tuple(
-        replace(bet, settlement=bet.settlement._replace(dealer_misses=PUSHES))
-        if bet.settlement.dealer_misses is None
-        else bet
-        for bet in bets
-    )
+def _with_no_miss(bet: Bet) -> Bet:
+    """Where the dealer always qualifies, a bet that "plays" after a miss need not be counted as one that does."""
+    if bet.settlement.dealer_misses is not None:
+        return bet
+    return replace(bet, settlement=bet.settlement._replace(dealer_misses=PUSHES))
 
 
-def _read_wins(table: Section, hand: View, for_one: bool) -> Schedule[Pay]:
-    pays = common.read_wins(table, hand, for_one)
-    if pays.values.get(DEFAULT, EVEN_MONEY) != EVEN_MONEY and not _takes_default(pays.rows, hand):
+def _read_wins(table: Section, basics: common.Basics) -> Schedule[Pay]:
+    pays = common.read_wins(table, basics, basics.for_one)
+    if pays.values.get(DEFAULT, EVEN_MONEY) != EVEN_MONEY and not _takes_default(pays.rows, basics.hand):
         raise table.error("is never paid, because every hand has a row", DEFAULT)
     return pays
 
@@ -149,10 +143,11 @@ def _one_limit(hand: View, limit: Fraction) -> Schedule[Fraction]:
     return Schedule(Rows(hand.ranking, (), has_default=True), {DEFAULT: limit})
 
 
-def _read_max_play(section: Section, hand: View, min_play: Fraction) -> Schedule[Fraction]:
+def _read_max_play(section: Section, basics: common.Basics, min_play: Fraction) -> Schedule[Fraction]:
+    hand = basics.hand
     if isinstance(section.table.get(MAX_PLAY), dict):
         table = section.section(MAX_PLAY)
-        limits = common.read_schedule(table, hand, table.value)
+        limits = common.read_schedule(table, basics, table.value, worth=Fraction)
     else:
         limit = section.value(MAX_PLAY, default=min_play, store=lambda most: {DEFAULT: stored(most)})
         limits = _one_limit(hand, limit)

@@ -1,25 +1,29 @@
 """The keys and readings that several kinds of wager share."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from math import inf
 from typing import Any, TypeVar
 
 from feltmath.errors import OptionError, RuleError
 from feltmath.model.amounts import is_money, money, read_number, read_pay, spell, stored
 from feltmath.model.bets import Caps, Money, Odds, Pay
-from feltmath.model.cards import LOW_ACE, face_name
-from feltmath.model.clauses import Clause
+from feltmath.model.cards import ACE, face_name
+from feltmath.model.clauses import Clause, atoms_in, is_only_natural_or_wild, views_in
 from feltmath.model.deal import Pile, View
 from feltmath.model.game import Reading
 from feltmath.model.phrases import Phrase, read_phrase
-from feltmath.model.rankings import DEFAULT, RANKINGS, Ranking, check_size
+from feltmath.model.rankings import DEFAULT, HIGHEST, LOWEST, SECOND_HIGHEST, Ranking, check_size
 from feltmath.model.schedules import Rows, Schedule, in_order, in_order_of_worth
 from feltmath.model.thresholds import Threshold, read_threshold
+from feltmath.rulefile.implied_hands import ImpliedHand, implied_hand
 from feltmath.rulefile.keys import MAX_ROWS
 from feltmath.rulefile.mistakes import Mistake
+from feltmath.rulefile.named_hands import read_named_hands
 from feltmath.rulefile.section import Section
+from feltmath.rulefile.setting import Setting
 
 Table = TypeVar("Table")
 Value = TypeVar("Value")
@@ -33,18 +37,30 @@ class Basics:
     hand: View
     for_one: bool
     own_hands: Mapping[str, Clause]
+    stake: Fraction | None = field(default=None, kw_only=True)  # by which a pay in money is compared with odds
 
 
 def read_basics(section: Section, piles: tuple[Pile, ...]) -> Basics:
     """Reads the basics of a main wager, whose hand is made of these piles."""
     name = section.value("name", default=section.key[-1])
-    ranking = RANKINGS[section.value("ranking")]
+    ranking = section.ranking()
     try:
         check_size(ranking, sum(pile.cards for pile in piles))
     except OptionError as error:
         raise section.error(f"{error}; see cards", "ranking") from None
     hand = View(piles, ranking, read_ace_low(section, ranking))
-    return Basics(name, hand, read_for_one(section), own_hands={})
+    stake = read_money(replace(section, resolved={}), "stake")  # it has a later place among the resolved rules
+    return Basics(name, hand, read_for_one(section), _own_hands_of_a_main_wager(section, hand), stake=stake)
+
+
+def _own_hands_of_a_main_wager(section: Section, hand: View) -> dict[str, Clause]:
+    listed = section.section("hands", required=False)
+    own_hands = read_named_hands(listed, Setting(hand.piles, main=None), hand)
+    listed.stop_at_any_mistake()  # or each row that names such a hand would be reported too
+    for name, clause in own_hands.items():
+        if any(set(view.every_pile) != set(hand.piles) for atom in atoms_in(clause) for view in views_in(atom)):
+            raise listed.error("a main wager's hands can look only at the player's whole hand", name)
+    return own_hands
 
 
 def read_ace_low(section: Section, ranking: Ranking) -> bool:
@@ -53,6 +69,28 @@ def read_ace_low(section: Section, ranking: Ranking) -> bool:
     if "ace_low" in section.table:
         raise section.error(f"does not apply to the {ranking.name} ranking", "ace_low")
     return True
+
+
+def unused_hands(section: Section, basics: Basics) -> tuple[str, ...]:
+    """Gives a caution for each of the wager's own hands that no table names. Call it after those have been read."""
+
+    def names_in(value: object) -> set[str]:
+        return set(value).union(*map(names_in, value.values())) if isinstance(value, Mapping) else set()
+
+    named = names_in({key: section.resolved.get(key) for key in ("paytables", "ante_bonus", "max_play", "settle")})
+    return tuple(f"No paytable has a row for the hand {each!r}." for each in basics.own_hands if each not in named)
+
+
+def two_rows_reading(schedules: Iterable[Schedule[Any]], has_meters: bool = False) -> Iterator[Reading]:
+    clauses = [clause for schedule in schedules for _, clause in schedule.rows.named]
+    if any(map(is_only_natural_or_wild, clauses)):
+        answer = "When it is made with no card used as a wild card. A wild card that stands for itself is natural."
+        yield Reading("natural", "When is a hand natural, and not wild?", answer)
+    if clauses:
+        answer = "The one that pays more is paid."
+        if has_meters:
+            answer += " A share of a meter counts as more than any fixed prize, and shares are compared at the seeds."
+        yield Reading("two_rows", "A deal that fits two rows?", answer)
 
 
 def read_for_one(section: Section) -> bool:
@@ -129,10 +167,11 @@ def refuse_default(section: Section) -> None:
 
 
 def read_schedule(
-    section: Section, hand: View, take: Callable[[str], Value], own_hands: Container[str] = ()
+    section: Section, basics: Basics, take: Callable[[str], Value], worth: Callable[[Value], Any]
 ) -> Schedule[Value]:
     """Reads a table that gives a value for each hand. `take` reads the value under one key."""
-    rows, keys = read_rows(section, hand, own_hands)
+    own_hands = own_hands_in(section, basics)
+    rows, keys = read_rows(section, basics.hand, own_hands)
     row_names = {key: phrase.name for phrase, key in zip(rows.phrases, keys, strict=True)}
     row_names |= {key: key for key in section.table if key == DEFAULT or key in own_hands}
     values = {}
@@ -142,7 +181,24 @@ def read_schedule(
         except Mistake as mistake:
             section.mistakes.add(mistake)
     section.stop_at_any_mistake()
-    return Schedule(rows, values)
+    return with_own_hands(section, basics, Schedule(rows, values), worth)
+
+
+def own_hands_in(table: Section, basics: Basics) -> dict[str, Clause]:
+    """Gives the rows of a table that are not phrases: the wager's own hands, and then those that a name implies."""
+    own_hands = {name: clause for name, clause in sorted(basics.own_hands.items()) if name in table.table}
+    implied: dict[str, ImpliedHand] = {}
+    for key in table.table:
+        if key not in own_hands and (hand := table.checked(key, partial(implied_hand, key, basics.hand))):
+            if same := [other for other in implied if implied[other] == hand]:
+                raise table.error(f"is the same row as {same[0]!r}; keep one", key)
+            implied[key] = hand
+
+    def best_first(key: str) -> tuple[float, str]:
+        narrowed = implied[key].narrows
+        return -narrowed.hands.weakest if narrowed else -inf, key
+
+    return own_hands | {key: implied[key].clause for key in sorted(implied, key=best_first)}
 
 
 def read_qualifier(section: Section, hand: View) -> Threshold:
@@ -155,19 +211,26 @@ def read_qualifier(section: Section, hand: View) -> Threshold:
 def row_called(name: str, hand: View, own_hands: Container[str] = ()) -> str:
     """Gives the name that reports use for a row, from any way of writing it."""
     try:
-        return name if name in own_hands else read_phrase(name, hand.ranking, hand.cards).name
+        return (
+            name if name in own_hands or implied_hand(name, hand) else read_phrase(name, hand.ranking, hand.cards).name
+        )
     except RuleError:
         return name
 
 
 def with_own_hands(
-    schedule: Schedule[Value], hands: Mapping[str, Clause], worth: Callable[[Value], Any]
+    table: Section, basics: Basics, schedule: Schedule[Value], worth: Callable[[Value], Any]
 ) -> Schedule[Value]:
-    """Adds to a schedule's rows those of the wager's own hands that it pays, and sorts the rows by `worth`."""
-    named = tuple((name, clause) for name, clause in sorted(hands.items()) if name in schedule.values)
+    """Adds to a schedule's rows those that are not phrases, and sorts the rows by `worth`."""
+    named = own_hands_in(table, basics)
     if not named:
         return schedule
-    return in_order_of_worth(Schedule(replace(schedule.rows, named=named), schedule.values), worth)
+    for name in named.keys() - basics.own_hands.keys():
+        implied = implied_hand(name, basics.hand)
+        wider = implied.narrows.name if implied and implied.narrows else name
+        if wider != name and wider in schedule.values and worth(schedule.values[name]) < worth(schedule.values[wider]):
+            raise table.error(f"gets less than {wider!r}, which these hands fit too; narrow that row as well", name)
+    return in_order_of_worth(Schedule(replace(schedule.rows, named=tuple(named.items())), schedule.values), worth)
 
 
 def take_pay(section: Section, key: str, for_one: bool, default: object = None) -> Pay:
@@ -178,13 +241,20 @@ def take_pay(section: Section, key: str, for_one: bool, default: object = None) 
     return Odds(net)
 
 
-def read_pays(section: Section, hand: View, for_one: bool, own_hands: Container[str] = ()) -> Schedule[Pay]:
-    return read_schedule(section, hand, lambda key: take_pay(section, key, for_one), own_hands)
+def read_pays(section: Section, basics: Basics, take: Callable[[str], Pay]) -> Schedule[Pay]:
+    def worth(pay: Pay) -> Fraction:
+        """`Wager.at_stake` puts a paytable's rows in order again for any other stake."""
+        if isinstance(pay, Odds):
+            return pay.net
+        odds = pay.amount / basics.stake if basics.stake else pay.amount
+        return odds - 1 if pay.for_one else odds
+
+    return read_schedule(section, basics, take, worth)
 
 
-def read_wins(section: Section, hand: View, for_one: bool) -> Schedule[Pay]:
+def read_wins(section: Section, basics: Basics, for_one: bool) -> Schedule[Pay]:
     """Reads a table that is looked at only when a bet wins."""
-    pays = read_pays(section, hand, for_one)
+    pays = read_pays(section, basics, lambda key: take_pay(section, key, for_one))
     for row, pay in pays.values.items():
         check_is_a_win(section, row, pay)
     return pays
@@ -195,19 +265,10 @@ def check_is_a_win(section: Section, key: str, pay: Pay) -> None:
         raise section.error("pays back less than the wager, on a win", key)
 
 
-def read_wins_or_loses(section: Section, basics: Basics, stake: Fraction | None) -> Schedule[Pay]:
+def read_wins_or_loses(section: Section, basics: Basics) -> Schedule[Pay]:
     """Reads a paytable under which a hand with no row loses."""
-
-    def worth(pay: Pay) -> Fraction:
-        """`Wager.at_stake` puts the rows in order again for any other stake."""
-        if isinstance(pay, Odds):
-            return pay.net
-        odds = pay.amount / stake if stake else pay.amount
-        return odds - 1 if pay.for_one else odds
-
     refuse_default(section)
-    pays = read_pays(section, basics.hand, basics.for_one, basics.own_hands)
-    return with_own_hands(pays, basics.own_hands, worth)
+    return read_pays(section, basics, lambda key: take_pay(section, key, basics.for_one))
 
 
 def stored_pay(net: Fraction, for_one: bool) -> int | str:
@@ -230,9 +291,25 @@ def hand_readings(section: Section, hand: View) -> Iterator[Reading]:
     elif hand.ranking.by_length:
         yield Reading("equal_suits", "Two suits of equal length?", "The higher-ranked one plays. Suits have no order.")
     else:
-        length = hand.ranking.cards[0]
-        lowest = "-".join(face_name(face) for face in range(LOW_ACE, LOW_ACE + length))
-        yield Reading("low_straight", f"Is {lowest} a straight?", "Yes, the lowest.")
+        yield from _straight_readings(hand.ranking)
+    if hand.deck.wilds:
+        answer = "It ties the same hand without them. In a flush, a wild card is the highest card that the flush lacks."
+        yield Reading("wild_cards", "How does a hand with wild cards rank?", answer)
+
+
+def _straight_readings(ranking: Ranking) -> Iterator[Reading]:
+    faces, length = ranking.deck.faces, ranking.cards[0]
+    if not any(category.run for category in ranking.categories):
+        return
+    low_cards = range(faces[0], faces[0] + length - 1)
+    if {ACE, *low_cards} < set(faces):
+        answers = {LOWEST: "Yes, the lowest.", SECOND_HIGHEST: "Yes, the second highest.", HIGHEST: "Yes, the highest."}
+        answer = answers.get(ranking.wheel, "No.")
+        if ranking.wraps:
+            answer += " A straight may also turn the corner, and those that do rank lowest, by the card that ends them."
+        yield Reading("low_straight", f"Is {'-'.join(map(face_name, [ACE, *low_cards]))} a straight?", answer)
+    if len(faces) < faces[-1] - faces[0] + 1:
+        yield Reading("missing_ranks", "Can a straight pass over a rank that the deck lacks?", "No.")
 
 
 def read_larger_on_a_tie(section: Section) -> bool:

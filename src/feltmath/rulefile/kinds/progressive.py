@@ -16,6 +16,7 @@ from feltmath.model.phrases import Phrase
 from feltmath.model.schedules import Rows, Schedule, in_order
 from feltmath.rulefile.kinds import common
 from feltmath.rulefile.kinds.side import read_side_basics
+from feltmath.rulefile.named_hands import descriptions_in
 from feltmath.rulefile.prizes import PrizeReader
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
@@ -52,8 +53,13 @@ def read_progressive(section: Section, setting: Setting) -> Wager:
         paytables=paytables,
         jackpot=jackpot,
         layout=ByPaytable(),
-        readings=(*basics.readings, *_readings(section, jackpot, paytables)),
-        cautions=basics.cautions,
+        readings=(
+            *basics.readings,
+            *common.two_rows_reading(paytables.values(), has_meters=True),
+            *_readings(section, jackpot, paytables),
+        ),
+        cautions=common.unused_hands(section, basics),
+        descriptions=descriptions_in(section),
         sources=common.sources_of(section),
     )
 
@@ -101,7 +107,7 @@ def _read_jackpot(section: Section, setting: Setting, basics: common.Basics) -> 
         replacement_resets=section.value("replacement_resets"),
         seats=section.value("seats"),
         assumed=tuple(assumed),
-        max_seats=max_seats(setting.piles),
+        max_seats=max_seats(setting.piles, basics.hand.deck),
         stakes=_read_stakes(section, stake),
         awards_by_stake=section.optional_value("meter_awards") == "by stake",
         envy=_read_envy(section.section("envy", required=False), basics),
@@ -140,7 +146,8 @@ def _read_prizes(table: Section, basics: common.Basics, jackpot: Jackpot) -> Pri
     common.refuse_default(table)
     hand = basics.hand
     reader = PrizeReader(jackpot, basics.for_one)
-    named, keys = common.read_rows(table, hand, basics.own_hands)
+    own_hands = common.own_hands_in(table, basics)
+    named, keys = common.read_rows(table, hand, own_hands)
     prizes: dict[Phrase, Prize] = {}
     for row, key in zip(named.phrases, keys, strict=True):
         no_prizes: dict[str | None, Prize] = {}
@@ -157,7 +164,7 @@ def _read_prizes(table: Section, basics: common.Basics, jackpot: Jackpot) -> Pri
     rows = in_order(prizes)
     values = {row.name: prizes[row] for row in rows}
     for name in table.table:
-        if name not in basics.own_hands:
+        if name not in own_hands:
             continue
         by_suit = reader.by_suit(table, name)
         if None not in by_suit:
@@ -173,7 +180,7 @@ def _read_prizes(table: Section, basics: common.Basics, jackpot: Jackpot) -> Pri
             return False, prize.amount, prize.replaceable
         return True, prize.share * jackpot.seeds[str(prize.meter)], prize.share
 
-    return common.with_own_hands(Schedule(Rows(hand.ranking, rows), values), basics.own_hands, worth)
+    return common.with_own_hands(table, basics, Schedule(Rows(hand.ranking, rows), values), worth)
 
 
 def _check_meter(section: Section, jackpot: Jackpot, meter: Meter, table: str, every_prize: list[Prize]) -> None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from feltmath.errors import RuleError, quoted, unknown
 from feltmath.model.amounts import is_money, read_pay, spell_rate
 from feltmath.model.bets import EVEN_MONEY, LOSES, PUSHES, Bet, ByHand, Due, Money, Odds, Pay, Settlement, Street
-from feltmath.model.deal import View
 from feltmath.model.key_paths import dotted
 from feltmath.model.layouts import ANTE_BONUS
 from feltmath.model.rankings import squashed
@@ -78,13 +77,13 @@ def read_other_wins(section: Section, for_one: bool, has_blind: bool) -> Pay:
 
 def read_settlement(
     section: Section,
-    hand: View,
+    basics: common.Basics,
     usual: Sequence[UsualBet],
     paytables: Mapping[str, Schedule[Pay]],
     bonus: Schedule[Pay],
 ) -> SettledBets:
     """A mistake in one line is noted, and the usual line stands in for it."""
-    reader = _SettleReader(hand, usual, paytables)
+    reader = _SettleReader(basics, usual, paytables)
     if SETTLE in section.table:
         section.attempt(lambda: reader.read(section.section(SETTLE, required=False)), fallback=None)
     bets = []
@@ -96,6 +95,10 @@ def read_settlement(
     if bonus.values:
         bonuses[ANTE_BONUS] = bonus
         bets.append(_bonus_bet(bets))
+    for role, table in bonuses.items():
+        if table.rows.named and any(isinstance(pay, Money) for pay in table.values.values()):
+            message = "has a pay in money beside a row that is not a phrase; only a paytable can have both"
+            section.mistakes.add(section.error(message, role.partition(".")[0]))
     commission = section.attempt(lambda: _read_commission(section), fallback=Fraction(0))
     return SettledBets(tuple(bets), bonuses, commission, reader.written)
 
@@ -107,13 +110,13 @@ def _read_commission(section: Section) -> Fraction:
     return commission
 
 
-def read_bonus(section: Section, hand: View) -> Schedule[Pay]:
+def read_bonus(section: Section, basics: common.Basics) -> Schedule[Pay]:
     def read() -> Schedule[Pay]:
         table = section.section(ANTE_BONUS, required=False)
         common.refuse_default(table)
-        return common.read_wins(table, hand, for_one=False)
+        return common.read_wins(table, basics, for_one=False)
 
-    return section.attempt(read, fallback=Schedule[Pay](Rows(hand.ranking, ()), {}))
+    return section.attempt(read, fallback=Schedule[Pay](Rows(basics.hand.ranking, ()), {}))
 
 
 def _bonus_bet(bets: Sequence[Bet]) -> Bet:
@@ -154,8 +157,8 @@ def _is_paid_whenever(bet: Bet, other: Bet) -> bool:
 
 
 class _SettleReader:
-    def __init__(self, hand: View, bets: Sequence[UsualBet], paytables: Mapping[str, Schedule[Pay]]) -> None:
-        self._hand, self._bets, self._paytables = hand, bets, paytables
+    def __init__(self, basics: common.Basics, bets: Sequence[UsualBet], paytables: Mapping[str, Schedule[Pay]]) -> None:
+        self._basics, self._hand, self._bets, self._paytables = basics, basics.hand, bets, paytables
         self._given: dict[str, Lines] = {}  # by ANTE, BLIND, BETS or a street's name
         self.tables: dict[str, Schedule[Pay]] = {}
 
@@ -202,7 +205,7 @@ class _SettleReader:
         if isinstance(value, Mapping):
             table = bet.section(ending)
             role = dotted(table.key[-3:])
-            self.tables[role] = common.read_schedule(table, self._hand, lambda row: _take_net(table, row))
+            self.tables[role] = common.read_pays(table, self._basics, lambda row: _take_net(table, row))
             return self._table_line(role, [self.tables[role]])
         # The ending's own name is left out, so that `lose = "lose"` is read as the pay of that name.
         words = [PAYTABLE, *(other for other in self._endings if other != ending)]

@@ -9,14 +9,18 @@ from feltmath.model.game import Reading, Wager
 from feltmath.model.rankings import DEFAULT
 from feltmath.model.schedules import PAYTABLE
 from feltmath.model.settlement_words import due_in_words, subject_for
+from feltmath.rulefile.kinds.common import Basics, two_rows_reading, unused_hands
 from feltmath.rulefile.kinds.settlement import DEALER_MISSES, WIN, Line, SettledBets, TableLine
+from feltmath.rulefile.named_hands import descriptions_in
 from feltmath.rulefile.section import Section
 
 TIES_ARE_BROKEN = "By every rank that plays, never by suit."
 TOPICS_OF_THE_USUAL_SETTLEMENT = ("dealer_misses", "ties", "paid_by_hand", "lowest_win")
 
 
-def with_settlement_readings(section: Section, wager: Wager, settled: SettledBets, is_usual: bool) -> Wager:
+def with_settlement_readings(
+    section: Section, basics: Basics, wager: Wager, settled: SettledBets, is_usual: bool
+) -> Wager:
     readings = list(wager.readings)
     if wager.dealer and not is_usual:
         readings = [each for each in readings if each.topic not in TOPICS_OF_THE_USUAL_SETTLEMENT]
@@ -24,9 +28,9 @@ def with_settlement_readings(section: Section, wager: Wager, settled: SettledBet
     if wager.commission:
         answer = f"{spell_rate(wager.commission)} of what each bet or bonus wins, before any cap. It is not rounded."
         readings.append(Reading("commission", "What is the commission taken from?", answer, "commission"))
-    return replace(
-        wager, readings=tuple(readings), cautions=(*wager.cautions, *_with_no_effect(section, wager, settled))
-    )
+    readings += two_rows_reading([*wager.paytables.values(), *wager.bonuses.values()])
+    cautions = (*unused_hands(section, basics), *_with_no_effect(section, wager, settled))
+    return replace(wager, readings=tuple(readings), cautions=cautions, descriptions=descriptions_in(section))
 
 
 def _with_no_effect(section: Section, wager: Wager, settled: SettledBets) -> Iterator[str]:

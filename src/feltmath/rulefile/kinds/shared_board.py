@@ -43,8 +43,8 @@ def read_shared_board(section: Section, cards: int) -> Wager:
     larger_on_a_tie = common.read_larger_on_a_tie(section)
     caps = common.read_caps(section)
     strategies = read_strategies(section, hand, streets)
-    paytables = common.read_paytables(section, lambda table: common.read_wins(table, hand, basics.for_one))
-    settled = settlement.read_settlement(section, hand, usual, paytables, settlement.read_bonus(section, hand))
+    paytables = common.read_paytables(section, lambda table: common.read_wins(table, basics, basics.for_one))
+    settled = settlement.read_settlement(section, basics, usual, paytables, settlement.read_bonus(section, basics))
     settlement.check_folds_are_not_by_hand(section, settled.bets)
     qualifier_matters = any(bet.settlement.dealer_misses is not None for bet in settled.bets)
     readings = (
@@ -83,7 +83,7 @@ def read_shared_board(section: Section, cards: int) -> Wager:
         readings=readings,
         sources=common.sources_of(section),
     )
-    return with_settlement_readings(section, wager, settled, is_usual=SETTLE not in section.resolved)
+    return with_settlement_readings(section, basics, wager, settled, is_usual=SETTLE not in section.resolved)
 
 
 def _read_misses(section: Section, qualifier: Threshold, hand: View, has_blind: bool) -> dict[str, str]:

@@ -35,9 +35,9 @@ def read_streets(section: Section, cards: int) -> Wager:
         usual.append(UsualBet("blind", BLIND, lines, units=blind, is_out_at_a_fold=can_fold))
     usual += settlement.bets_of(streets, lines)
     stake = common.read_money(section, "stake")
-    paytables = common.read_paytables(section, lambda table: common.read_wins_or_loses(table, basics, stake))
-    bonus = settlement.read_bonus(section, basics.hand)
-    settled = settlement.read_settlement(section, basics.hand, usual, paytables, bonus)
+    paytables = common.read_paytables(section, lambda table: common.read_wins_or_loses(table, basics))
+    bonus = settlement.read_bonus(section, basics)
+    settled = settlement.read_settlement(section, basics, usual, paytables, bonus)
     settlement.check_folds_are_not_by_hand(section, settled.bets)
     readings = (
         *common.hand_readings(section, basics.hand),
@@ -66,4 +66,4 @@ def read_streets(section: Section, cards: int) -> Wager:
         readings=readings,
         sources=common.sources_of(section),
     )
-    return with_settlement_readings(section, wager, settled, is_usual=SETTLE not in section.resolved)
+    return with_settlement_readings(section, basics, wager, settled, is_usual=SETTLE not in section.resolved)

@@ -8,7 +8,7 @@ import numpy as np
 from feltmath.counting.arrays import Counts, Dealt, Hands, Values, every_hand, together
 from feltmath.counting.boards.blocks import Block
 from feltmath.model.bets import History
-from feltmath.model.cards import DECK
+from feltmath.model.decks import Deck
 from feltmath.solve.boards.induction import BlockInduction, BoardPayoffs
 from feltmath.solve.optimal import Induction
 
@@ -65,7 +65,7 @@ class OneRound(Induction):
         boards = 1
         for cards in self.to_come:
             if cards_out + cards <= cards_seen:
-                boards *= comb(DECK - self.wager.upcards - cards_out, cards)
+                boards *= comb(self.wager.deck.size - self.wager.upcards - cards_out, cards)
             cards_out += cards
         return boards
 
@@ -75,15 +75,15 @@ class OneRound(Induction):
         upcard = together(self.dealt, [pile for pile in self.dealt if pile.is_an_upcard])
         cards_out = together(self.dealt, self.known) | upcard
         for cards in self.to_come:
-            cards_out = _with_more(cards_out, cards)
+            cards_out = _with_more(cards_out, cards, self.wager.deck)
         boards = cards_out & ~(hole | upcard)
         upcards = np.repeat(upcard, len(boards)) if self.wager.upcards else None
         block, _ = self.board.tree.whole.of(np.repeat(hole, len(boards)), boards, upcards)
         return block
 
 
-def _with_more(hands: Hands, cards: int) -> Hands:
+def _with_more(hands: Hands, cards: int, deck: Deck) -> Hands:
     """Gives each hand in turn with every set of so many more cards."""
-    added = every_hand(cards)
+    added = every_hand(cards, deck)
     share_no_card = (hands[:, None] & added) == 0
     return np.asarray((hands[:, None] | added)[share_no_card])

@@ -136,7 +136,7 @@ class BoardPlay:
         for history, total in totals.items():
             exit_street = min(last_street_of(history), last_held)
             played[history] = (total * self._orders(exit_street)).tolist()
-        assert sum(map(sum, played.values())) == deals_of(self.wager.piles), "each deal is played once"
+        assert sum(map(sum, played.values())) == deals_of(self.wager.piles, self.wager.deck), "each deal is played once"
         return played
 
     def _orders(self, exit_street: int) -> int:

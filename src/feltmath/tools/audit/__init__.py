@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from feltmath.counting.counters import counter_for
 from feltmath.model.game import Choice, Wager
 from feltmath.recount.main_wager import Recounted, can_recount, recount_main
 from feltmath.recount.paying import PlainPayer
@@ -147,7 +148,9 @@ class _AuditRun:
                 for wager, table in self.pricer.chosen()
                 if wager.follows_the_main_wager and paytable == next(iter(main.paytables))
             }
-            self._recounted[paytable] = recount_main(self._payer(main, paytable), followers, self.pricer.workers)
+            counter = counter_for(main, tuple(main.tables(main.paytables[paytable]).items()), self.pricer.workers)
+            payer, may_sweep = self._payer(main, paytable), not counter.is_general
+            self._recounted[paytable] = recount_main(payer, followers, self.pricer.workers, may_sweep)
         return self._recounted[paytable]
 
 

@@ -20,8 +20,8 @@ from feltmath.workers import Workers
 SIGNS: dict[str | None, int] = {WIN: 1, LOSE: -1}
 
 
-def _names(cards: int) -> list[str]:
-    return [card_name(card) for card in cards_in(cards)]
+def _names(cards: tuple[int, ...]) -> str:
+    return " ".join(map(card_name, cards))
 
 
 def deal_out_boards(table: ReturnTable, seed: int, workers: Workers) -> AuditFinding:
@@ -33,13 +33,13 @@ def deal_out_boards(table: ReturnTable, seed: int, workers: Workers) -> AuditFin
         raise CannotRecount("its counter offers no hands to deal out")
     differences = []
     for hand in hands:
-        hole, board, shown = _names(hand.hole), _names(hand.board), _names(hand.upcards)
-        recount = deal_out_board(wager.hand.ranking.name, hole, board, qualifier_of(wager), shown)
+        hole, board, shown = map(cards_in, (hand.hole, hand.board, hand.upcards))
+        recount = deal_out_board(wager.hand.ranking, hole, board, qualifier_of(wager), shown)
         engine = {Showdown(each.dealer_qualifies, each.versus): deals for each, deals in hand.deals.items() if deals}
         if recount != engine:
-            cards = f"{' '.join(hole)} on {' '.join(board)}"
+            cards = f"{_names(hole)} on {_names(board)}"
             if shown:
-                cards += f" against {shown[0]}"
+                cards += f" against {_names(shown)}"
             differences.append(f"{cards}: dealing out gives {recount}; the engine differs")
     return AuditFinding(
         wager.id, None, f"{len(hands)} seeded hands", "every dealer hand dealt out", len(hands), differences
@@ -49,7 +49,7 @@ def deal_out_boards(table: ReturnTable, seed: int, workers: Workers) -> AuditFin
 def balance_boards(table: ReturnTable, payer: PlainPayer, workers: Workers) -> AuditFinding:
     """However they are played, the deals hold every hand equally often, and as many wins as losses."""
     wager = table.wager
-    total = deals_of(wager.piles)
+    total = deals_of(wager.piles, wager.deck)
     engine: Counter[str] = Counter()
     for outcome in table.outcomes:
         engine[f"deals with a final {outcome.ending.hand.hands.category}"] += outcome.deals

@@ -89,11 +89,12 @@ def _opening(table: ReturnTable, payer: PlainPayer, category: str, played: Round
     if wager.shares_a_board:
         if not (_labels_name_the_paytables_rows(wager) and payer.is_paid_by_hand(played)):
             return opening
-        hand = row if row in paytable.rows.by_name else "any other hand"
+        hand = row if row in paytable.rows.names else "any other hand"
         preposition = "against" if opening == MISSED else "with"
         return f"{opening} {preposition} {hand}"
     splits_a_category = any(
-        phrase.lowest or phrase.highest for rows in wager.tables(paytable).values() for phrase in rows.phrases
+        rows.named or any(phrase.lowest or phrase.highest for phrase in rows.phrases)
+        for rows in wager.tables(paytable).values()
     )
     return f"{opening} with {category}" if opening == WIN and not splits_a_category else opening
 

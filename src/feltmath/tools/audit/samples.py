@@ -1,5 +1,6 @@
 """The quick checks of a showdown between separate hands, which is too large to recount in a moment."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import comb
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from feltmath.counting.arrays import hand_of
 from feltmath.counting.evaluator import evaluator_for
-from feltmath.model.cards import DECK, card_name
-from feltmath.model.conditions import LOSE, NO_QUALIFY, SHOWDOWNS_IF_QUALIFIED, TIE, WIN
+from feltmath.model.cards import card_name
+from feltmath.model.conditions import LOSE, NO_QUALIFY, TIE, WIN, Showdown
 from feltmath.model.game import Wager
 from feltmath.recount import showdown
 from feltmath.recount.paying import PlainPayer
@@ -23,7 +24,6 @@ from feltmath.workers import Workers
 
 MAX_DEALER_HANDS = 500_000_000  # against all the player's hands together
 MAX_HANDS_DEALT = 200
-ENDING_NAMES = [each.result or NO_QUALIFY for each in SHOWDOWNS_IF_QUALIFIED]
 
 
 def _seeded_hands(wager: Wager, seed: int) -> Iterator[tuple[Cards, Cards]]:
@@ -54,11 +54,11 @@ def deal_out_hands(solution: Solution, seed: int, workers: Workers) -> AuditFind
     assert wager.dealer
     dealer_cards = wager.dealer.cards
 
-    def deal_out(situation: tuple[Cards, Cards]) -> tuple[int, ...]:
+    def deal_out(situation: tuple[Cards, Cards]) -> list[int]:
         hand, upcards = situation
-        names = [card_name(card) for card in hand]
-        shown = [card_name(card) for card in upcards]
-        return showdown.deal_out(wager.hand.ranking.name, names, shown, qualifier_of(wager), dealer_cards)
+        dealt = showdown.deal_out(wager.hand.ranking, hand, upcards, qualifier_of(wager), dealer_cards)
+        dealt[Showdown(False, None)] = sum(deals for each, deals in dealt.items() if not each.dealer_qualifies)
+        return [dealt[each] for each in wager.showdowns]
 
     situations = list(_seeded_hands(wager, seed))
     dealt_out = list(workers.map(deal_out, situations, "dealing out hands"))
@@ -75,20 +75,28 @@ def deal_out_hands(solution: Solution, seed: int, workers: Workers) -> AuditFind
         opened, owners = groups.by_counts(np.unique(own_groups))
         for index, group in zip(indexes.tolist(), own_groups.tolist(), strict=True):
             engine = list(solution.endings((), {pile: cards[[index]] for pile, cards in dealt.items()}).values())
-            recount = list(dealt_out[index])
+            recount = dealt_out[index]
             # The tables come from the groups, so the hand must be found in its group, and the group must add up.
             members = opened.counts[:, owners == group]
             adds_up = (members @ opened.weights[owners == group] == groups.counts[:, group]).all()
             hands_compared += 1
             if engine != recount or recount not in members.T.tolist() or not adds_up:
                 cards = " against ".join(" ".join(map(card_name, each)) for each in situations[index] if each)
-                counts = dict(zip(ENDING_NAMES, recount, strict=True))
+                counts = {each.name: deals for each, deals in zip(wager.showdowns, recount, strict=True)}
                 differences.append(f"{cards}: dealing out gives {counts}; the engine differs")
     if hands_compared != len(situations):
         raise CannotRecount("its counter does not say which counts a hand is among")
     covers = f"{len(situations)} seeded hands"
-    figures = len(ENDING_NAMES) * len(situations)
+    figures = len(wager.showdowns) * len(situations)
     return AuditFinding(wager.id, None, covers, "every dealer hand dealt out", figures, differences)
+
+
+def _by_result(wager: Wager, deals: list[int]) -> Counter[str]:
+    """Puts together all the deals in which the dealer does not qualify."""
+    totals: Counter[str] = Counter()
+    for (dealer_qualifies, result), count in zip(wager.showdowns, deals, strict=True):
+        totals[str(result) if dealer_qualifies else NO_QUALIFY] += count
+    return totals
 
 
 def balance(solution: Solution, table: ReturnTable, payer: PlainPayer) -> AuditFinding:
@@ -98,8 +106,7 @@ def balance(solution: Solution, table: ReturnTable, payer: PlainPayer) -> AuditF
     groups = solution.hand_groups()
     counts = np.hstack([each.counts for each in groups])
     qualifies = np.concatenate([each.seen.strengths for each in groups]) >= threshold
-    weak = dict(zip(ENDING_NAMES, counts[:, ~qualifies].sum(axis=1).tolist(), strict=True))
-    strong = dict(zip(ENDING_NAMES, counts[:, qualifies].sum(axis=1).tolist(), strict=True))
+    weak, strong = (_by_result(wager, counts[:, among].sum(axis=1).tolist()) for among in (~qualifies, qualifies))
     assert wager.dealer
     cards, dealer_cards = wager.hand.cards, wager.dealer.cards
     engine = {
@@ -108,7 +115,9 @@ def balance(solution: Solution, table: ReturnTable, payer: PlainPayer) -> AuditF
         "expected value": table.expected_value,
     }
     recount = {
-        "deals": comb(DECK, cards) * comb(DECK - cards, dealer_cards) * comb(dealer_cards, wager.upcards),
+        "deals": comb(wager.deck.size, cards)
+        * comb(wager.deck.size - cards, dealer_cards)
+        * comb(dealer_cards, wager.upcards),
         "wins and ties below the qualifier": 0,
         "expected value": sum(payer.net(round_of(table, each)) * each.deals for each in table.outcomes) / table.total,
     }

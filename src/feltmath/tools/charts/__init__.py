@@ -41,7 +41,7 @@ def main_table(pricer: Pricer) -> tuple[Wager, str]:
     for wager, paytable in pricer.chosen():
         if wager.streets:
             return wager, paytable
-    raise OptionError("only a main wager has a strategy, and none is among the wagers and paytables chosen")
+    raise OptionError("only a wager with a decision has a strategy, and none is among the wagers and paytables chosen")
 
 
 def strategy_warnings(pricer: Pricer) -> list[str]:

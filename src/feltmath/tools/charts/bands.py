@@ -12,13 +12,13 @@ import numpy as np
 from feltmath.counting.arrays import Counts, Hands, Strengths, faces_of
 from feltmath.counting.upcards import Upcards, first_of_each_sort
 from feltmath.model.bets import Action
-from feltmath.model.cards import ACE, RANKS, face_name
+from feltmath.model.cards import ACE, RANK_NAMES, RANKS, face_name
 from feltmath.model.deal import View
 from feltmath.model.game import Wager
 from feltmath.model.rankings import faces_in
 from feltmath.model.thresholds import hand_name
 from feltmath.solve.decisions import DEPENDS, Choices, actions_in
-from feltmath.solve.features import cards_among, suits_held
+from feltmath.solve.features import cards_among, suits_held, wild_cards_in
 from feltmath.solve.solution import Solution
 
 DEPENDS_NAME = "depends"
@@ -147,7 +147,7 @@ def _qualifier_strength(wager: Wager) -> int:
 def _sort_name(wager: Wager, weakest: int) -> str:
     """Names the sort of hands, or of upcards, that starts at this strength."""
     ranking, qualifier = wager.hand.ranking, wager.qualifier
-    category, top = ranking.category_of(weakest), face_name(faces_in(weakest)[0])
+    category, top = ranking.category_of(weakest), "".join(map(face_name, faces_in(weakest)[:1]))
     if qualifier and qualifier.category == category and weakest >= qualifier.strength:
         is_within_its_top_rank = len(set(qualifier.faces)) > 1 and face_name(qualifier.faces[0]) == top
         if is_within_its_top_rank:
@@ -210,7 +210,7 @@ def _by_upcards(solution: Solution, actions: tuple[Action, ...], weakest: Streng
 def upcard_names(wager: Wager) -> list[str]:
     """Names each sort of upcards."""
     if wager.upcards == 1:
-        return list(RANKS)
+        return list(RANK_NAMES if wager.deck.jokers else RANKS)
     upcards = Upcards.of(wager.hand.ranking, wager.upcards, _qualifier_strength(wager))
     return [_sort_name(wager, each) for each in upcards.strengths[upcards.first_of_sort[:-1]].tolist()]
 
@@ -231,9 +231,11 @@ def _by_the_other_cards(solution: Solution, actions: tuple[Action, ...], strengt
 def _features(view: View, seen: _SuitClasses) -> Iterator[tuple[str, list[str], Counts]]:
     """Yields what else the player can see: its description, its columns' titles, and each hand's column."""
     numbers = [str(count) for count in range(view.cards + 1)]
+    if view.deck.wilds:
+        yield "how many wild cards the hand holds", numbers, wild_cards_in(seen.hands, view.deck)
     if not view.ranking.by_length:
         yield "how many suits the hand holds", numbers, suits_held(seen.hands)
-    if not view.ranking.plays_every_card(view.cards):
+    if not view.ranking.plays_every_card(view.cards) and not view.deck.wilds:
         playing = faces_of(seen.strengths)
         for face in range(ACE, 2, -1):
             others = cards_among(seen.hands, range(face, ACE + 1)) - (playing >= face).sum(axis=1)

@@ -11,7 +11,7 @@ from feltmath.model.cards import ACE, RANKS, face_name
 from feltmath.model.deal import BOARD, PLAYER, View
 from feltmath.model.game import Wager
 from feltmath.model.rankings import CATEGORY_SHIFT, Ranking
-from feltmath.solve.features import cards_among, straights_open, suit_lengths
+from feltmath.solve.features import cards_among, straights_open, suit_lengths, wild_cards_in
 
 HAND = "Hand"
 FACES = {face: face_name(face) for face in range(2, ACE + 1)}
@@ -44,6 +44,10 @@ def features_for(wager: Wager, street: int) -> Iterator[BoardFeature]:
     ranking, hole_cards = view.ranking, view.cards_of(PLAYER)
     board_cards = view.cards_seen(street) - hole_cards
     yield BoardFeature(HAND, "what the hole cards and the board make so far", _category_and_top)
+    if view.deck.wilds:
+        yield BoardFeature(
+            "Wild", "how many of the hole cards are wild", lambda seen: wild_cards_in(seen.holes, view.deck)
+        )
     if ranking.by_length:
         yield BoardFeature("Second card", "the second-highest card of that flush", _second_card, FACES_OR_NONE)
     if board_cards:
@@ -87,8 +91,8 @@ def _ranks_over_the_upcard(seen: BoardSituations) -> Counts:
 
 
 def _before_the_whole_board(view: View, street: int) -> Iterator[BoardFeature]:
-    yield BoardFeature("High card", "the highest hole card", _highest_hole_card, FACES)
-    yield BoardFeature("Low card", "the lowest hole card", _lowest_hole_card, FACES)
+    yield BoardFeature("High card", "the highest hole card", _highest_hole_card, FACES_OR_NONE)
+    yield BoardFeature("Low card", "the lowest hole card", _lowest_hole_card, FACES_OR_NONE)
     if view.ranking.by_length:
         yield BoardFeature("Second suit", "the cards in the second-longest suit", _second_suit)
         yield BoardFeature("Side card", "the highest card outside the best suit", _side_card, FACES_OR_NONE)

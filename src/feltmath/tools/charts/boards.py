@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from feltmath.counting.arrays import CARD_BITS, Counts, Dealt, Hands, every_hand, together, upcards_in
+from feltmath.counting.arrays import Counts, Dealt, Hands, cards_of, every_hand, together, upcards_in
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.counting.evaluator import evaluator_for
 from feltmath.model.bets import History, staked_in
-from feltmath.model.cards import DECK
 from feltmath.model.deal import BOARD, View
 from feltmath.model.game import Wager
 from feltmath.solve.decisions import Choices, Decision, DecisionPoint, Seen, Stated
@@ -88,10 +87,13 @@ def board_charts(solution: Solution) -> tuple[StartingHands | None, list[StreetC
 
 def _sample(wager: Wager) -> Dealt:
     piles = [*wager.hand.piles, *(pile for pile in wager.piles if pile.is_an_upcard)]
-    decks = np.random.default_rng(0).permuted(np.tile(np.arange(DECK, dtype=np.uint8), (ROUNDS_SAMPLED, 1)), axis=1)
+    decks = np.random.default_rng(0).permuted(
+        np.tile(np.arange(wager.deck.size, dtype=np.uint8), (ROUNDS_SAMPLED, 1)), axis=1
+    )
     ends = np.cumsum([pile.cards for pile in piles])
     return {
-        pile: CARD_BITS[decks[:, end - pile.cards : end]].sum(axis=1) for pile, end in zip(piles, ends, strict=True)
+        pile: cards_of(wager.deck)[decks[:, end - pile.cards : end]].sum(axis=1)
+        for pile, end in zip(piles, ends, strict=True)
     }
 
 
@@ -121,7 +123,7 @@ def _played_on(strategy: ByCharts, street: int, reaching: dict[History, Dealt]) 
             taken = {row.choices[fitted.histories.index(history)] for row in fitted.rows}
         else:
             holes = wager.hand.piles[0]
-            taken = set(strategy.optimal.decide(history, {holes: every_hand(holes.cards)}).choices.tolist())
+            taken = set(strategy.optimal.decide(history, {holes: every_hand(holes.cards, wager.deck)}).choices.tolist())
         for choice in sorted(taken):
             after = (*history, actions[choice])
             if not wager.is_over(after):
@@ -137,7 +139,7 @@ def _fit(solution: Solution, street: int, reaching: dict[History, Dealt]) -> tup
     dealt = {pile: np.concatenate([own[pile] for own in reaching.values()]) for pile in piles}
     sees_only_hole_cards = view.cards_seen(street) == hole_pile.cards and not wager.upcards
     if sees_only_hole_cards:  # so every situation can be listed, and no sample is needed
-        holes = every_hand(hole_pile.cards)
+        holes = every_hand(hole_pile.cards, view.deck)
         dealt = {pile: np.zeros_like(holes) for pile in view.piles} | {hole_pile: holes}
     elif not len(dealt[hole_pile]):  # no sampled round got this far
         dealt = dict(_sample(wager))

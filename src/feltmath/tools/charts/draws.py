@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from feltmath.counting.arrays import Counts, Hands, cards_in
 from feltmath.model.bets import Action, staked_in
-from feltmath.model.cards import ACE, RANKS, SUITS, face_name
+from feltmath.model.cards import ACE, RANK_NAMES, SUITS, face_name
 from feltmath.model.phrases import HandRange, whole_category
 from feltmath.model.rankings import strength_from
 from feltmath.model.schedules import ranges_of
-from feltmath.solve.features import cards_among, straights_open, suit_lengths
+from feltmath.solve.features import cards_among, straights_open, suit_lengths, wild_cards_in, without_wild_cards
 from feltmath.solve.solution import Solution, SolvedSituations
 from feltmath.tools.charts.charts import ChartRow, Feature, StreetChart, column_titles, narrowed
 
@@ -78,7 +78,11 @@ class _ChartBuilder:
         view = self.wager.hand
         seen = view.cards_seen(self.street)
         to_come = view.cards - seen
-        lengths = suit_lengths(self.hands)
+        wilds = wild_cards_in(self.hands, view.deck)
+        if view.deck.wilds:
+            yield Feature("Wild", wilds, "how many of the cards are wild")
+        ordinary = without_wild_cards(self.hands, view.deck)
+        lengths = suit_lengths(ordinary) + wilds[:, np.newaxis]
         longest = lengths.max(axis=1)
         for number, suit in enumerate(SUITS):
             if any(phrase.suit == suit for phrase in self.pay_rows.phrases):
@@ -103,14 +107,16 @@ class _ChartBuilder:
         for low, high in pairwise([*tiers, ACE + 1]):
             title = f"{face_name(low)} to {face_name(high - 1)}" if high > low + 1 else f"{face_name(low)}s"
             titles.append(title)
-            yield Feature(title, cards_among(self.hands, range(low, high)), "how many of the cards have these ranks")
+            yield Feature(title, cards_among(ordinary, range(low, high)), "how many of the cards have these ranks")
         if len(tiers) > 1:
-            points = np.sum([cards_among(self.hands, range(low, ACE + 1)) for low in tiers], axis=0)
+            points = np.sum([cards_among(ordinary, range(low, ACE + 1)) for low in tiers], axis=0)
             worth = ", ".join(f"{each} for each card from {title}" for each, title in enumerate(titles, 1))
             yield Feature("Points", points, f"add {worth}")
 
     def _tiers(self) -> list[int]:
         """Gives the faces at which a pair starts to be paid differently."""
+        if not self.wager.hand.ranking.has("pair"):
+            return []
         pair = self.wager.hand.ranking.number("pair")
         faces = range(2, ACE + 1)
         starts = [hands.weakest for hands in self.ranges]
@@ -155,7 +161,7 @@ class _ChartBuilder:
         plays_by_ranks: dict[str, set[int]] = {}
         if len(situations) <= MAX_SITUATIONS_SEARCHED:
             for hand, play in zip(self.hands[situations].tolist(), self.play_of[situations].tolist(), strict=True):
-                ranks = "-".join(RANKS[card // len(SUITS)] for card in cards_in(hand))
+                ranks = "-".join(RANK_NAMES[card // len(SUITS)] for card in cards_in(hand))
                 plays_by_ranks.setdefault(ranks, set()).add(play)
         unusual = {ranks: plays for ranks, plays in plays_by_ranks.items() if plays != {usual}}
         if not 0 < len(unusual) <= MAX_RANKS_NAMED or any(len(plays) > 1 for plays in unusual.values()):

@@ -14,7 +14,7 @@ from feltmath.counting.arrays import Counts, Hands, Values, cards_in
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.model.amounts import rounded, spell
 from feltmath.model.cards import card_name
-from feltmath.model.conditions import NO_QUALIFY
+from feltmath.model.conditions import Showdown
 from feltmath.model.game import Wager
 from feltmath.model.thresholds import hand_name
 from feltmath.solve.decisions import DEPENDS
@@ -31,7 +31,7 @@ def decision_rows(solution: Solution) -> Iterator[CsvRow]:
     by_size = sorted(solution.actions, key=lambda action: (action.size, action.name))
     actions = list(dict.fromkeys(action.name for action in by_size))
     if hand_groups := solution.hand_groups():
-        results = [ending.versus or NO_QUALIFY for ending in hand_groups[0].endings]
+        results = [Showdown(each.dealer_qualifies, each.versus).name for each in hand_groups[0].endings]
         yield ["category", "hand", "upcard", "cards", "situations", *results, *actions, "best"]
         # Where there are too many suit classes, a group that depends has one row, with its mean values.
         can_open = wager.upcards <= 1 and all(groups.can_list(_undecided(groups)) for groups in hand_groups)

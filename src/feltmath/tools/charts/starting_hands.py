@@ -8,6 +8,7 @@ import numpy as np
 from feltmath.counting.arrays import every_hand, hand_of
 from feltmath.model.bets import Action
 from feltmath.model.cards import RANKS, SUITS
+from feltmath.model.decks import STANDARD_DECK
 from feltmath.solve.solution import Solution
 
 NO_THIRD_CARD = ""
@@ -30,7 +31,7 @@ class StartingHands:
 def starting_hands(solution: Solution) -> StartingHands | None:
     view = solution.wager.hand
     cards = view.cards_seen(0)
-    if cards != view.piles[0].cards or cards not in (2, 3) or solution.wager.upcards:
+    if cards != view.piles[0].cards or cards not in (2, 3) or solution.wager.upcards or view.deck != STANDARD_DECK:
         return None
     holes = every_hand(cards)
     actions, choices, _ = solution.decide((), {view.piles[0]: holes})

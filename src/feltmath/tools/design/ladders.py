@@ -68,7 +68,7 @@ def row_named(wager: Wager, paytable: str, name: str) -> str:
     """Finds the paytable's row of this name. Where a hand with no row still wins, such a hand may be named too."""
     view = wager.hand
     rows = list(wager.paytables[paytable].values)
-    if wager.pays_hands_with_no_row:
+    if wager.pays_hands_with_no_row and not wager.paytables[paytable].rows.named:
         rows += [category for category in view.ranking.possible(view.cards) if category not in rows]
     if "+" not in name:  # which means "or better", and which squashing would drop
         for row in rows:
@@ -121,7 +121,7 @@ class Ladders:
         self.pricer, self.wager, self.paytable = pricer, wager, paytable
         given = wager.paytables[paytable]
         pays = Schedule(given.rows, {row: pay for row, pay in given.values.items() if not isinstance(pay, Prize)})
-        if wager.pays_hands_with_no_row:
+        if wager.pays_hands_with_no_row and not given.rows.named:
             pays = _with_a_row_for_each_run(wager, pays, named)
         self._stake_in_pay = 1 if wager.for_one else 0
         self.rows_in_money = [row for row, pay in pays.values.items() if isinstance(pay, Money)]

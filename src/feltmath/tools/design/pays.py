@@ -1,9 +1,11 @@
 """Designs the paytable of a side bet or of the main wager."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from feltmath.errors import OptionError
+from feltmath.errors import OptionError, RuleError
 from feltmath.model.amounts import in_a_list, read_positive
 from feltmath.model.game import Wager
 from feltmath.returns.options import read_option
@@ -49,19 +51,21 @@ def design_pays(brief: Brief, wager: Wager, in_order: bool) -> Design:
     if len(found.nearest) == 2:
         found.notes.append(FINER_NOTE)
 
-    def candidate(rising: Pays) -> Candidate:
-        pays = dict(reversed(list(rising.items())))
-        changes = {wager.key("paytables", brief.paytable, row): ladders.written(row, pay) for row, pay in pays.items()}
-        return brief.candidate(wager, pays, changed(brief.pricer.game, changes))
+    def candidates(tables: list[Pays]) -> Iterator[Candidate]:
+        for rising in tables:
+            pays = dict(reversed(list(rising.items())))
+            changes = {wager.key("paytables", brief.paytable, row): ladders.written(row, pays[row]) for row in pays}
+            with suppress(RuleError):  # a narrower row may not pay less than its wider one
+                yield brief.candidate(wager, pays, changed(brief.pricer.game, changes))
 
     # Where a wager defines its own hands, another order of pays can change which row a deal takes, and so the return.
-    in_range = [each for each in map(candidate, found.in_range) if brief.is_in_range(each)]
+    in_range = [each for each in candidates(found.in_range) if brief.is_in_range(each)]
     present_value = ladders.table(ladders.present).expected_value
     sensitivity = {
         row: ladders.table({**ladders.present, row: pay + 1}).expected_value - present_value
         for row, pay in reversed(ladders.present.items())
     }
-    nearest = [candidate(pays) for pays in found.nearest]
+    nearest = list(candidates(found.nearest))
     return brief.design(wager, in_range, nearest, sensitivity, found.notes)
 
 

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from feltmath.counting.arrays import Dealt, hand_of
+from feltmath.counting.arrays import Dealt, hand_of, together
 from feltmath.counting.clauses import Deals
 from feltmath.counting.counters.own_hands import reader_for
 from feltmath.counting.hands import Hand, evaluate_cards
+from feltmath.counting.own_rows import classifier_for
 from feltmath.errors import CardError, OptionError, RuleError, quoted
 from feltmath.model.amounts import read_number, spell
 from feltmath.model.bets import Action, History, Street
-from feltmath.model.cards import Cards, card_name, read_cards
+from feltmath.model.cards import JOKER, Cards, card_name, cards_given
 from feltmath.model.conditions import NO_QUALIFY, RESULTS, Ending
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile
+from feltmath.model.decks import read_hands
 from feltmath.model.game import Game, Wager
 from feltmath.model.oddities import stronger_hands_that_get_less
 from feltmath.model.rankings import squashed
@@ -77,12 +79,8 @@ def study_hand(
     tables = pricer.chosen()
     for wager, table in tables:
         wager.check_the_stake_is_known(table)
-    held, shown, common, dealers = read_cards(cards), read_cards(upcard or ()), read_cards(board), read_cards(dealer)
-    if not shown:  # any upcards come first among the dealer's cards
-        shown = dealers[: sum(pile.cards for pile in _upcards(game.piles))]
-    hidden = tuple(card for card in dealers if card not in shown)
-    known = {**_read_piles(game, held, shown, common), **_read_hidden_cards(game, hidden, dealers)}
-    read_cards([*held, *shown, *common, *hidden])  # refuses a card that is given twice
+    held, shown, common, hidden = _read_the_deal(game, cards, upcard or (), board, dealer)
+    known = {**_read_piles(game, held, shown, common), **_read_hidden_cards(game, hidden, cards_given(dealer))}
     needs_upcard = any(wager.streets or _upcards(list(wager.piles)) for wager, _ in tables)
     if needs_upcard and _upcards(game.piles) and not shown:
         raise CardError(f"in {game.name} the dealer shows {_upcards_in_words(game)}: give that with --upcard")
@@ -100,6 +98,17 @@ def study_hand(
     not_counted = list(dict.fromkeys(wager.id for wager, _ in tables if _takes_seconds_to_count(wager)))
     strategy = pricer.options.strategy.name
     return OneHand(game.name, strategy, held, shown, common, history, standing, side_bets, warnings, not_counted)
+
+
+def _read_the_deal(game: Game, cards: Cards, upcard: Cards, board: Cards, dealer: Cards) -> list[tuple[int, ...]]:
+    """Gives the player's cards, the upcards, the board, and the dealer's other cards."""
+    held, shown, common, dealers = map(cards_given, (cards, upcard, board, dealer))
+    if not shown:  # any upcards come first among the dealer's cards
+        shown = dealers[: sum(pile.cards for pile in _upcards(game.piles))]
+    if repeated := [card for card in shown if card in held and card != JOKER and _upcards(game.piles)]:
+        raise CardError(f"upcard: {card_name(repeated[0])} is already in the hand")
+    hidden = (Counter(dealers) - Counter(shown)).elements()
+    return read_hands([list(map(card_name, each)) for each in (held, shown, common, hidden)], game.deck)
 
 
 def _takes_seconds_to_count(wager: Wager) -> bool:
@@ -139,8 +148,6 @@ def _read_piles(game: Game, held: tuple[int, ...], shown: tuple[int, ...], commo
             raise CardError(f"upcard: in {game.name} the dealer shows no card")
         if len(shown) != upcards[0].cards:
             raise CardError(f"upcard: expected {_upcards_in_words(game)}, not {len(shown)}")
-        if repeated := list(set(shown) & set(held)):
-            raise CardError(f"upcard: {card_name(repeated[0])} is already in the hand")
         known[upcards[0]] = shown
     sizes = [0]  # that the board can have, as one pile after another is shown
     board = [pile for pile in game.piles if pile.holder == BOARD]
@@ -154,7 +161,7 @@ def _read_piles(game: Game, held: tuple[int, ...], shown: tuple[int, ...], commo
     return known
 
 
-def _read_hidden_cards(game: Game, hidden: tuple[int, ...], given: tuple[int, ...]) -> Known:
+def _read_hidden_cards(game: Game, hidden: tuple[int, ...], given: Sequence[int]) -> Known:
     """Gives the dealer's face-down pile. `given` is all of the dealer's cards, and `hidden` is those not shown."""
     if not given:
         return {}
@@ -273,7 +280,7 @@ def _endings(wager: Wager, deals: Mapping[Ending, int]) -> dict[str, int]:
     if wager.dealer:
         for ending, count in deals.items():
             named[_against_the_dealer(wager, ending)] += count
-        if not wager.shares_a_board:
+        if not wager.shares_a_board and not wager.compares_when_missed:
             return dict(named)
         return {name: count for name, count in named.items() if count or name in RESULTS}
     for ending, count in reversed(list(deals.items())):
@@ -294,5 +301,11 @@ def _settle(
     pays = wager.paytables[paytable]
     if not piles_read(wager.hand, pays.rows) <= known.keys():
         return None
-    (ending,), _ = reader_for(wager.hand, pays.rows).endings(Deals({pile: hand_of(known[pile]) for pile in known}))
+    dealt = {pile: hand_of(cards, wager.deck) for pile, cards in known.items()}
+    if wager.streets:
+        classifier = classifier_for(wager.hand, tuple(wager.tables(pays).items()))
+        classes, (index,) = classifier.classes_of(together(dealt, wager.hand.piles))
+        ending = Ending(classes[index])
+    else:
+        (ending,), _ = reader_for(wager.hand, pays.rows).endings(Deals(dealt))
     return outcome_of(pricer.payer(wager, pays), history, ending._replace(folded=folded), deals=1)

@@ -13,7 +13,7 @@ from feltmath.model.conditions import LOSE
 from feltmath.model.phrases import Phrase
 from feltmath.model.rankings import squashed
 from feltmath.returns.tables import ReturnTable
-from feltmath.tools.labels.meanings import BELOW, alternatives_in, excluded_by, is_part, meaning_of, phrase_in
+from feltmath.tools.labels.meanings import BELOW, Meaning, alternatives_in, excluded_by, is_part, meaning_of, phrase_in
 from feltmath.tools.labels.pieces import Match, Piece, pieces_meant
 
 
@@ -172,6 +172,8 @@ class _ClaimReader:
             raise Unmatched(self.index, f"the {wager.hand.ranking.name} ranking has no such hand")
         if not (meaning.says_something or phrase):
             return None
+        if meaning.how:
+            return self._natural_or_wild(label, meaning)
         meant = pieces_meant(replace(meaning, foreign=False), self.pieces, wager, phrase)
         own_phrase = phrase_in(label, wager.hand)
         our_rows = wager.paytables[self.result.paytable].values
@@ -182,6 +184,18 @@ class _ClaimReader:
             raise Unmatched(self.index, "this wager does not pay by suit there")
         left_out = self._left_out(excluded_by(label))
         return tuple(piece for piece in meant if piece not in left_out)
+
+    def _natural_or_wild(self, label: str, meaning: Meaning) -> tuple[Piece, ...]:
+        """Such a label is known only where it names one of our own rows."""
+        wager = self.result.wager
+        phrase = phrase_in(label, wager.hand)
+        row = f"{meaning.how} {phrase.name if phrase else ''}"
+        is_only_that = len(meaning.categories or ()) == 1 and not meaning.reach and not excluded_by(label)
+        if not is_only_that or row not in wager.paytables[self.result.paytable].values:
+            raise Unmatched(self.index, f"this wager has no such row for {meaning.how} hands")
+        paid_so = [piece for piece in self.pieces if piece.paid_as == row]
+        every_category = frozenset(piece.hands.category for piece in paid_so)
+        return tuple(pieces_meant(replace(meaning, categories=every_category), paid_so, wager))
 
     def _left_out(self, words: str) -> Sequence[Piece]:
         wager = self.result.wager

@@ -55,7 +55,7 @@ _KNOWN_WORDS = re.compile(
     r"|nothing|none|no|not|non|doe|doesn|doesnt|didn|didnt|did|do|cannot|can|all|any|anything|everything|every"
     r"|other|else|rest|remaining|remainder|otherwise|less|lower|worse|fewer|below|under|shorter|than|up|better|more"
     r"|higher|above|over|longer|at|least|to|through|thru|excl|excluding|except|without|incl|including"
-    r"|or|and|of|an|the|with|by|in|on|when|i|rank|suit|outcome|combination|way|s)s?"
+    r"|or|and|of|an|the|with|by|in|on|when|i|rank|natural|wild|suit|outcome|combination|way|s)s?"
 )
 _HIGH_CARD = r"\b(ace king( high)?|a k|ak|(ace|king|queen) high|no pair|hi card)\b"
 _EXCLUDING = re.compile(
@@ -93,6 +93,7 @@ class Meaning:
     qualifies: bool = False  # whether it says that the dealer does
     reach: str | None = None  # AND_BELOW, BELOW or AND_ABOVE, from the hand that it names
     size_in_words: str | None = None  # "large", "medium" or "small"
+    how: str | None = None  # "natural" or "wild"
 
     @property
     def says_something(self) -> bool:
@@ -182,8 +183,15 @@ def _meaning(label: str, ranking: Ranking) -> Meaning:
         reach=reach,
         size_in_words=in_words[1] if in_words else None,
         versus=versus,
+        how=_how(text),
         qualifies=result != NO_QUALIFY and bool(re.search(r"\b(qualifie[sd]|opens)\b", text)),
     )
+
+
+def _how(text: str) -> str | None:
+    """Says whether a label is only for hands that are natural, or only for those that are wild."""
+    said = set(re.findall(r"\b(natural|wild)s?\b", re.sub(r"\b\d wild(s| card)\b", "", text)))
+    return said.pop() if len(said) == 1 else None
 
 
 def _reached(numbers: list[int], reach: str, ranking: Ranking) -> range:
@@ -261,12 +269,13 @@ def _lengths(text: str, ranking: Ranking) -> list[int] | None:
 def _categories(text: str, ranking: Ranking) -> list[int] | None:
     """Lists the numbers of the categories that a text names. Gives None if it names one that the ranking lacks."""
     own = [category.name for category in ranking.categories]
+    text = re.sub(rf"\b{ranking.cards[0]} card (?=flush|straight)", "", text)
     if "royal flush" not in own:  # with three cards, it is only the best of the straight flushes
         text = re.sub(r"\b3 card |royal flush or (?=straight flush)|(?<=straight flush) or royal flush", "", text)
     text = re.sub(_HIGH_CARD, "high card", text)
     text = re.sub(r"\broyal straight flush\b", "royal flush", text)
     text = re.sub(r"\bno (straight|flush)\b", "", text)
-    text = re.sub(r"\b([34]) (oak|kind)\b", r"\1 of a kind", text)
+    text = re.sub(r"\b([345]) (oak|kind)\b", r"\1 of a kind", text)
     found = []
     for spelling, words in CATEGORY_WORDS.items():
         text, times = re.subn(rf"\b{' ?'.join(words)}(e?s)?\b", "", text)

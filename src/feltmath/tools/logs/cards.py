@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from feltmath.documents.numerals import is_blank
 from feltmath.errors import CardError
-from feltmath.model.cards import DECK, RANKS, SUIT_LETTERS, SUITS, card_name, cards_written
-from feltmath.recount.deck import Hands
-from feltmath.recount.row_finders import BITS_BY_NUMBER
+from feltmath.model.cards import DECK, JOKER_NAME, MAX_JOKERS, RANKS, SUIT_LETTERS, SUITS, card_name, cards_given
+from feltmath.model.decks import Deck
+from feltmath.recount import deck as packed
+from feltmath.recount.deck import BITS_BY_NUMBER, Hands
 
-NO_CARD = DECK
+NO_CARD = DECK + MAX_JOKERS
+JOKER_RANK = "\x00"  # stands for it among the letters of the ranks
 BITS = np.append(BITS_BY_NUMBER, np.uint64(0))  # the last is for NO_CARD
 GAPS = b" ,;|/-[]()'\"\t"
 SUIT_SIGNS = dict(zip("♣♦♥♠", SUIT_LETTERS, strict=True))
@@ -27,7 +29,7 @@ def _by_letter(letters: str, step: int) -> NDArray[np.uint8]:
     return values
 
 
-_RANK_VALUES = _by_letter(RANKS, len(SUITS))
+_RANK_VALUES = _by_letter(RANKS + JOKER_RANK, len(SUITS))
 _SUIT_VALUES = _by_letter(SUIT_LETTERS, 1)
 
 
@@ -47,8 +49,9 @@ def _as_a_program_writes(cells: Sequence[str]) -> tuple[NDArray[np.uint8], NDArr
     text = "\n".join(cells).replace("10", "T") + "\n"
     for sign, letter in SUIT_SIGNS.items():
         text = text.replace(sign, letter)
-    if not text.isascii():
+    if not text.isascii() or JOKER_RANK in text:
         return None
+    text = text.replace(JOKER_NAME, JOKER_RANK + SUIT_LETTERS[0])
     letters = np.frombuffer(text.encode("ascii").translate(None, GAPS), np.uint8)
     is_an_end = letters == ord("\n")
     letters_by_cell = np.diff(np.flatnonzero(is_an_end), prepend=-1) - 1
@@ -66,7 +69,7 @@ def _as_a_person_writes(
     hands = []
     for row, cell in enumerate(cells):
         try:
-            hands.append([] if is_blank(cell) else cards_written(cell))
+            hands.append([] if is_blank(cell) else cards_given(cell))
         except CardError as fault:
             raise error(row, str(fault)) from None
     cards = np.array([card for hand in hands for card in hand], np.uint8)
@@ -78,7 +81,9 @@ def lengths_of(written: Written) -> NDArray[np.intp]:
     return np.asarray(np.count_nonzero(written != NO_CARD, axis=1))
 
 
-def hands_of(written: Written) -> Hands:
+def hands_of(written: Written, deck: Deck) -> Hands:
+    if deck.is_a_shoe:
+        return packed.hands_of(written, deck)
     return np.asarray(np.bitwise_or.reduce(BITS.take(written.T)))
 
 

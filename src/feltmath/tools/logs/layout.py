@@ -8,7 +8,7 @@ from itertools import pairwise
 from feltmath.documents.cells import Entry, tidy
 from feltmath.documents.numerals import is_blank, looks_numeric
 from feltmath.errors import CardError, FileError
-from feltmath.model.cards import cards_written
+from feltmath.model.cards import cards_given
 from feltmath.model.rankings import squashed, words_in
 from feltmath.tools.labels import columns
 from feltmath.tools.labels.columns import CONTRIBUTION, COUNT, IGNORE, LABEL, NOTE, PAY, STAKE
@@ -127,7 +127,7 @@ def _roles_of(title: str, chosen: Mapping[str, str]) -> tuple[str, ...]:
 
 def _holds_cards(text: str) -> bool:
     try:
-        return len(cards_written(text)) > 1
+        return len(cards_given(text)) > 1
     except CardError:
         return False
 

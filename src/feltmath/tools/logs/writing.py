@@ -8,9 +8,11 @@ import numpy as np
 
 from feltmath.model.amounts import rounded
 from feltmath.model.bets import History
-from feltmath.model.cards import RANKS, SUIT_LETTERS
+from feltmath.model.cards import card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, as_they_lie
+from feltmath.model.decks import Deck
 from feltmath.model.game import Game
+from feltmath.recount.deck import BITS_BY_NUMBER, listed_cards
 from feltmath.recount.paying import PlainPayer
 from feltmath.recount.row_finders import Cards, checking
 from feltmath.returns.pricer import Pricer
@@ -27,7 +29,8 @@ from feltmath.tools.table_play import (
 )
 
 CARD_TITLES = {PLAYER: "player cards", DEALER: "dealer cards", BOARD: "board"}
-NAMES_BY_BIT = np.array([f"{rank}{suit} " for suit in SUIT_LETTERS for rank in RANKS], "S3")
+NAMES_BY_NUMBER = np.array([f"{card_name(card)} " for card in range(len(BITS_BY_NUMBER))], "S3")
+NAMES_BY_BIT = NAMES_BY_NUMBER[np.argsort(BITS_BY_NUMBER)]
 
 
 def plain_number(amount: Fraction) -> str:
@@ -57,10 +60,13 @@ def bet_cells(game: Game, history: History) -> list[str]:
     return cells
 
 
-def card_cells(cards: Cards, piles: Sequence[Pile]) -> list[str]:
+def card_cells(cards: Cards, piles: Sequence[Pile], deck: Deck) -> list[str]:
     """Writes a cell for each round with the cards of these piles, which have one holder."""
     names = []
     for pile in piles:
+        if deck.is_a_shoe:
+            names.append(NAMES_BY_NUMBER[listed_cards(cards[pile], pile.cards)[:, ::-1]])
+            continue
         bits = np.unpackbits(cards[pile].astype("<u8").view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
         held = np.nonzero(bits)[1].reshape(-1, pile.cards)  # by round, from the lowest bit up
         names.append(NAMES_BY_BIT[held[:, ::-1]])
@@ -93,12 +99,12 @@ class _LogWriter:
 
     def deal(self, number: int) -> tuple[list[str], Settled | None]:
         """Deals one batch and writes its lines, with the meters at their seeds."""
-        batch = Batch.dealt(self.game.piles, self.seed, number, batch_size(number, self.rounds))
+        batch = Batch.dealt(self.game, self.seed, number, batch_size(number, self.rounds))
         first_deal = number * ROUNDS_PER_BATCH + 1
         columns: list[Iterable[str]] = [map(str, range(first_deal, first_deal + batch.rounds))]
         for holder in CARD_TITLES:
             if piles := [pile for pile in self.game.piles if pile.holder == holder]:
-                columns.append(card_cells(batch.cards, piles))
+                columns.append(card_cells(batch.cards, piles, self.game.deck))
         columns.append(self._endings(batch))
         lines = list(map(",".join, zip(*columns, strict=True)))
         settled = self.simulated.settle(batch) if self.wager.jackpot else None

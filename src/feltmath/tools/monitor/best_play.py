@@ -50,7 +50,7 @@ class BestPlayResults:
         settler = self.settler
         piles_needed = set(settler.piles)
         if self._solution:
-            histories, history_indexes = Batch(batch.cards, seeds=()).betting(self._solution)
+            histories, history_indexes = Batch(batch.cards, self.pricer.game.deck, seeds=()).betting(self._solution)
             piles_needed |= {pile for pile in batch.cards if pile.seen_from is not None}
         else:
             histories, history_indexes = NO_BETTING, np.zeros(len(batch.rows), np.intp)

@@ -24,7 +24,7 @@ class Dealing:
 
     def __init__(self, pricer: Pricer, log: Log, batches: Iterator[Seated], register: Register) -> None:
         self.game, self.workers, self.log = pricer.game, pricer.workers, log
-        self._batches = (LoggedCards(log, batch, self.game.piles) for batch in batches)
+        self._batches = (LoggedCards(log, batch, self.game) for batch in batches)
         self.first = next(self._batches)
         self.bets_reader = BetsReader(self.game.main, log)
         self._sorted = [holder for holder in COLUMNS if self.first.is_sorted(holder)]
@@ -32,7 +32,7 @@ class Dealing:
         self.impossible = Impossibles()
         self.max_seats = 1
         self.other_hands: list[View] = []  # whose categories are to be tested, if they are given in the first batch
-        self._repeated = RepeatedDeals(self.game.piles, register, log.stream.unit)
+        self._repeated = RepeatedDeals(self.game, register, log.stream.unit)
         self._shuffle: ShuffleCounts | None = None
         self._unknown: Counter[Pile] = Counter()  # the rounds that lack each pile
 

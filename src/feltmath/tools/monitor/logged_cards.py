@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from feltmath.counting.arrays import Counts
 from feltmath.errors import FileError
-from feltmath.model.cards import DECK, RANKS, SUITS, card_name
+from feltmath.model.cards import JOKER, RANKS, SUITS, card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, indexes_of
-from feltmath.recount.deck import Hands, sizes_of
+from feltmath.model.decks import too_many
+from feltmath.model.game import Game
+from feltmath.recount.deck import Hands, cards_of, sizes_of
 from feltmath.tools.logs.cards import NO_CARD, Written, hands_of, in_words, lengths_of, read_column
 from feltmath.tools.logs.layout import BOARD_CARDS, DEALER_CARDS, PLAYER_CARDS, UPCARD
-from feltmath.tools.logs.reader import Log
+from feltmath.tools.logs.reader import LINE, Log
 from feltmath.tools.logs.seating import Seated
 from feltmath.tools.monitor.findings import Impossible
 
@@ -30,17 +32,19 @@ Flags = NDArray[np.bool_]
 class LoggedCards:
     """A batch's cards, by row. The seats of one deal share the cards that any of their rows gives."""
 
-    def __init__(self, log: Log, batch: Seated, piles: Sequence[Pile]) -> None:
-        self.log, self.batch, self.piles = log, batch, piles
+    def __init__(self, log: Log, batch: Seated, game: Game) -> None:
+        self.log, self.batch, self.piles, self.deck = log, batch, game.piles, game.deck
         self.rounds = batch.rounds
         self.starts = batch.starts
         self.impossible: dict[int, Impossible] = {}  # by deal
         self.written = {holder: self._cards_of(holder) for holder in COLUMNS}
+        if self.deck.jokers > 1 and not self.deck.is_a_shoe:
+            self._number_the_jokers()
         self.is_known: dict[Pile, Flags] = {}
         self.hands: dict[Pile, Hands] = {}  # empty, where a pile is not known
         for holder, written in self.written.items():
-            for pile, indexes in indexes_of(piles, holder).items():
-                self.hands[pile] = hands_of(written[:, indexes])
+            for pile, indexes in indexes_of(self.piles, holder).items():
+                self.hands[pile] = hands_of(written[:, indexes], self.deck)
                 self.is_known[pile] = written[:, indexes[0]] != NO_CARD
         self._find_cards_dealt_twice()
 
@@ -51,7 +55,7 @@ class LoggedCards:
     def filled_out(self, rows: Counts) -> dict[Pile, Hands]:
         """Gives the hands, with spare cards for a pile that is not known, because evaluators take only whole hands."""
         hands = {pile: self.hands[pile][rows] for pile in self.piles}
-        taken = np.bitwise_or.reduce(list(hands.values()))
+        taken = np.bitwise_or.reduce(list(hands.values())) | ~cards_of(self.deck).sum()
         for pile in self.piles:
             is_known = self.is_known[pile][rows]
             if is_known.all():
@@ -89,7 +93,7 @@ class LoggedCards:
         cards = cards[(cards != NO_CARD).all(axis=1)]
         piles = list(indexes_of(self.piles, holder).values())
         ranks, suits = np.divmod(cards, len(SUITS))
-        of_its_rank = _others_alike(ranks) % len(SUITS)  # only an impossible hand has more, and keys must be below DECK
+        of_its_rank = _others_alike(ranks) % len(SUITS)  # only an impossible hand has more, and keys must stay small
         sets_first = of_its_rank * len(RANKS) + ranks
         longest_suit_first = _others_alike(suits)
         return any(_keep_one_order(keys, piles) for keys in (cards, ranks, suits, sets_first, longest_suit_first))
@@ -145,27 +149,62 @@ class LoggedCards:
         fullest_first = np.lexsort((rows, -lengths_of(written), deals))  # within each deal
         fullest = fullest_first[self.starts][deals]
         for indexes in indexes_of(self.piles, holder).values():
-            own = hands_of(written[:, indexes])
-            shared = hands_of(written[fullest][:, indexes])
+            own = hands_of(written[:, indexes], self.deck)
+            shared = hands_of(written[fullest][:, indexes], self.deck)
             for row in np.flatnonzero((own != 0) & (own != shared)).tolist():
                 other = self.log.place(self.rounds.line(fullest[row]))
                 self._cannot_be(row, f"it differs in {WORDS[holder]} from {other}, which is the same deal")
         return np.asarray(written[fullest])
 
+    def _number_the_jokers(self) -> None:
+        """A log writes all jokers alike. Each deal numbers its own from a start that is as good as random."""
+        lines = self.rounds.columns[LINE][self.starts].astype(np.uint64)
+        start = (lines * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).astype(np.int64)
+        earlier = start[self.batch.deals]
+        for holder in (DEALER, BOARD, PLAYER):
+            is_a_joker = self.written[holder] == JOKER
+            in_the_row = is_a_joker.sum(axis=1)
+            if holder == PLAYER:  # those of the earlier seats come first
+                above = in_the_row.cumsum() - in_the_row
+                earlier += above - above[self.starts][self.batch.deals]
+            numbers = JOKER + (earlier[:, None] + is_a_joker.cumsum(axis=1)) % self.deck.jokers
+            self.written[holder] = np.where(is_a_joker, numbers, self.written[holder]).astype(np.uint8)
+            earlier += in_the_row
+
     def _find_cards_dealt_twice(self) -> None:
-        to_the_seats = np.add.reduceat(lengths_of(self.written[PLAYER]), self.starts)
-        dealt = to_the_seats + sum(lengths_of(self.written[holder][self.starts]) for holder in (DEALER, BOARD))
-        cards_by_row = np.bitwise_or.reduce(list(self.hands.values()))
-        cards_by_deal = np.bitwise_or.reduceat(cards_by_row, self.starts)
+        """It also finds the cards that the deck lacks."""
         bounds = [*self.starts.tolist(), len(self.rounds)]
-        for deal in np.flatnonzero(sizes_of(cards_by_deal) != dealt).tolist():
+        for deal in np.flatnonzero(self._may_have_too_many()).tolist():
             start, end = bounds[deal], bounds[deal + 1]
             seen = Counter(self.written[DEALER][start].tolist() + self.written[BOARD][start].tolist())
             for row in range(start, end):
                 seen.update(self.written[PLAYER][row].tolist())
-                if twice := [card_name(card) for card, times in seen.items() if times > 1 and card != NO_CARD]:
-                    verb = "comes" if len(twice) == 1 else "come"
-                    self._cannot_be(row, f"{' and '.join(twice)} {verb} twice in one deal")
+                if faults := [
+                    card for card, times in seen.items() if times > self.deck.copies[card] and card != NO_CARD
+                ]:
+                    self._cannot_be(row, self._too_many_in_words(faults, seen))
+
+    def _may_have_too_many(self) -> Flags:
+        """Says so of each deal."""
+        if self.deck.is_a_shoe:
+            cards = self.written[PLAYER]
+            seen = np.bincount(
+                (self.batch.deals[:, None] * NO_CARD + cards).ravel(), minlength=len(self.starts) * NO_CARD
+            )
+            copies = [self.deck.copies[card] for card in range(NO_CARD)]
+            return np.asarray((seen.reshape(-1, NO_CARD) > copies).any(axis=1))
+        to_the_seats = np.add.reduceat(lengths_of(self.written[PLAYER]), self.starts)
+        dealt = to_the_seats + sum(lengths_of(self.written[holder][self.starts]) for holder in (DEALER, BOARD))
+        cards_by_row = np.bitwise_or.reduce(list(self.hands.values())) & cards_of(self.deck).sum()
+        return np.asarray(sizes_of(np.bitwise_or.reduceat(cards_by_row, self.starts)) != dealt)
+
+    def _too_many_in_words(self, cards: Sequence[int], seen: Counter[int]) -> str:
+        if max(cards) >= JOKER and self.deck.jokers:
+            return "one deal has more jokers than the deck"
+        if all(self.deck.copies[card] == 1 for card in cards):
+            return f"{' and '.join(map(card_name, cards))} {'comes' if len(cards) == 1 else 'come'} twice in one deal"
+        card = min(cards, key=self.deck.copies.__getitem__)
+        return too_many(card, seen[card], self.deck.copies[card])
 
     def _cannot_be(self, row: int, reason: str) -> None:
         self.impossible.setdefault(int(self.batch.deals[row]), Impossible(self.rounds.line(row), reason))
@@ -184,7 +223,7 @@ def _others_alike(keys: NDArray[np.integer]) -> Counts:
 
 def _keep_one_order(keys: NDArray[np.integer], piles: Sequence[list[int]]) -> bool:
     """Says whether, of any two keys in neighbouring piles, it is almost always the same one that comes first."""
-    before = np.zeros((DECK, DECK), np.int64)  # how often one key came in the pile before another
+    before = np.zeros((NO_CARD, NO_CARD), np.int64)  # how often one key came in the pile before another
     for earlier, later in pairwise(piles):
         np.add.at(before, (keys[:, earlier][:, :, None], keys[:, later][:, None, :]), 1)
     np.fill_diagonal(before, 0)

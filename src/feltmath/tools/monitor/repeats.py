@@ -5,7 +5,7 @@ these would hide a short stretch that came twice. So runs of the first seat's ha
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import count
 from math import comb, expm1, log1p
 from typing import NamedTuple
@@ -13,8 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from feltmath.counting.arrays import Counts
-from feltmath.model.cards import DECK
-from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile
+from feltmath.counting.listing import listed_hands
+from feltmath.model.cards import DECK, MAX_JOKERS
+from feltmath.model.deal import BOARD, DEALER, PLAYER
+from feltmath.model.game import Game
 from feltmath.recount.deck import Hands
 from feltmath.tools.logs.register import Keys, Register, Repeats
 from feltmath.tools.monitor.logged_cards import Flags
@@ -53,13 +55,17 @@ class CardsShown(NamedTuple):
 class RepeatedDeals:
     """Keeps a key for every deal and for every run of hands, and counts those that come again."""
 
-    def __init__(self, piles: Sequence[Pile], register: Register, unit: str) -> None:
+    def __init__(self, game: Game, register: Register, unit: str) -> None:
         """`unit` is what the log calls a line."""
-        self.register, self.unit = register, unit
+        self.register, self.unit, self.deck = register, unit, game.deck
         self.cards = {
-            holder: sum(pile.cards for pile in piles if pile.holder == holder) for holder in (PLAYER, DEALER, BOARD)
+            holder: sum(pile.cards for pile in game.piles if pile.holder == holder)
+            for holder in (PLAYER, DEALER, BOARD)
         }
-        self.different_hands = comb(DECK, self.cards[PLAYER])
+        self.different_hands = comb(self.deck.size, self.cards[PLAYER])
+        if self.deck.is_a_shoe:  # some hands are likelier than others, so two agree as often as if there were so few
+            chances = listed_hands(self.deck, self.cards[PLAYER]).weights / self.different_hands
+            self.different_hands = max(2, int(1 / (chances @ chances)))
         self.run_length = next(length for length in count(1) if self.different_hands**length >= MIN_DIFFERENT_RUNS)
         self.deals: Counter[int] = Counter()  # by kind
         self._last_hands = np.zeros(0, np.uint64)  # the first seat's, which start runs that end in the next batch
@@ -107,17 +113,14 @@ class RepeatedDeals:
         return {f"{what} that had come before{example}": repeats}
 
     def _ways_to_deal(self, shape: CardsShown) -> int:
+        if self.deck.is_a_shoe:
+            return int(self.different_hands**shape.seats)
         sizes = [self.cards[PLAYER]] * shape.seats
         if shape.shows_the_dealer:
             sizes.append(self.cards[DEALER])
         if shape.shows_the_board:
             sizes.append(self.cards[BOARD])
-        ways = 1
-        cards_left = DECK
-        for size in sizes:
-            ways *= comb(cards_left, size)
-            cards_left -= size
-        return ways
+        return max(1, self.deck.ways_to_deal(sizes))
 
     def _words(self, shape: CardsShown) -> str:
         words = "a deal" if shape.seats == 1 else f"a deal to {shape.seats} seats"
@@ -136,7 +139,7 @@ def expected_repeats(draws: int, ways: int) -> float:
 
 def _key(hands: Hands, positions: Counts | int) -> Keys:
     """Scrambles hands with their positions, by the last step of SplitMix64 (Steele, Lea and Flood, 2014)."""
-    keys = hands | (np.asarray(positions, np.uint64) << np.uint64(DECK))
+    keys = hands | (np.asarray(positions, np.uint64) << np.uint64(DECK + MAX_JOKERS))
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.asarray(keys ^ (keys >> np.uint64(31)))

@@ -6,7 +6,7 @@ Six families of counts share the false-alarm rate equally, and the tests in each
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import product
-from math import comb, fsum
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +14,12 @@ import numpy as np
 from feltmath.counting import census
 from feltmath.counting.arrays import Counts, from_packed
 from feltmath.counting.evaluator import evaluator_for
-from feltmath.model.cards import DECK, RANKS, SUIT_LETTERS, SUITS
+from feltmath.model.cards import JOKER, RANKS, SUITS, card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, View, board_cards_in_words
+from feltmath.model.decks import Deck
 from feltmath.model.game import Game
 from feltmath.model.rankings import CATEGORY_SHIFT
-from feltmath.recount.deck import CARD_BITS, Hands, sizes_of
+from feltmath.recount.deck import BITS_BY_NUMBER, Hands, sizes_of
 from feltmath.recount.row_finders import Cards, hands_in
 from feltmath.tools.logs.reader import LINE
 from feltmath.tools.monitor.findings import ShuffleTest
@@ -35,13 +36,18 @@ HOLDERS = {DEALER: "the dealer's hand", BOARD: "the board"}
 MIN_EXPECTED_FOR_CHI_SQUARE = 50
 LOST, TIED, WON = range(3)  # the kinds of showdown
 
-# For each family, the cards that each of its counts takes in, by their bits.
-_BITS = {name: bits.bit_length() - 1 for name, bits in CARD_BITS.items()}
-GROUPS = {
-    CARDS: {name: [bit] for name, bit in _BITS.items()},
-    RANK_COUNTS: {f"rank {rank}": [_BITS[rank + suit] for suit in SUIT_LETTERS] for rank in RANKS},
-    SUIT_COUNTS: {suit: [_BITS[rank + suit[0]] for rank in RANKS] for suit in SUITS},
-}
+
+def groups_in(deck: Deck) -> dict[str, dict[str, list[int]]]:
+    """Gives, for each family, the cards that each of its counts takes in. A card is listed once for each copy."""
+    groups: dict[str, defaultdict[str, list[int]]] = {
+        each: defaultdict(list) for each in (CARDS, RANK_COUNTS, SUIT_COUNTS)
+    }
+    for card in sorted(deck.cards, key=BITS_BY_NUMBER.__getitem__):
+        rank, suit = divmod(card, len(SUITS))
+        names = (card_name(card), f"rank {RANKS[rank]}", SUITS[suit]) if card < JOKER else ("the joker",) * len(groups)
+        for family, name in zip(groups.values(), names, strict=True):
+            family[name].append(card)
+    return dict(groups)
 
 
 class ShuffleStatistic(NamedTuple):
@@ -77,30 +83,37 @@ class ShuffleStatistic(NamedTuple):
 class PositionCounts:
     """How often each card fell at one position, such as a seat or the board."""
 
-    def __init__(self) -> None:
-        self.by_bit = np.zeros(64, np.int64)
+    def __init__(self, deck: Deck) -> None:
+        self.deck = deck
+        self.by_card = np.zeros(len(BITS_BY_NUMBER), np.int64)
         self.deals: Counter[int] = Counter()  # by the number of cards there
 
     def add(self, hands: Hands) -> None:
-        bits = np.unpackbits(hands.astype("<u8").view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
-        self.by_bit += bits.sum(axis=0, dtype=np.int64)
-        self.deals.update(dict(enumerate(np.bincount(sizes_of(hands)).tolist())))
+        in_bytes = hands.astype("<u8").view(np.uint8).reshape(-1, 8)
+        if self.deck.is_a_shoe:
+            self.by_card += np.bincount(in_bytes.ravel(), minlength=1 + len(self.by_card))[1:]
+            sizes = np.count_nonzero(in_bytes, axis=1)
+        else:
+            by_bit = np.unpackbits(in_bytes, axis=1, bitorder="little").sum(axis=0, dtype=np.int64)
+            self.by_card[np.argsort(BITS_BY_NUMBER)] += by_bit[: len(self.by_card)]
+            sizes = sizes_of(hands)
+        self.deals.update(dict(enumerate(np.bincount(sizes).tolist())))
 
     def statistics(self, name: str) -> Iterator[ShuffleStatistic]:
+        in_the_deck = self.deck.size
         dealt = sum(size * deals for size, deals in self.deals.items())
         # Cards of one deal are drawn without replacement, so their counts vary less than independent ones.
-        spread = sum(size * (DECK - size) * deals for size, deals in self.deals.items()) / (DECK - 1)
-        for family, groups in GROUPS.items():
-            share = 1 / len(groups)
-            cards_in_a_group = DECK // len(groups)
-            trials = min(dealt, cards_in_a_group * self.deals.total())  # the most that a count could be
-            counts = {
-                group: Count(int(self.by_bit[bits].sum()), dealt * share, trials) for group, bits in groups.items()
-            }
+        spread = sum(size * (in_the_deck - size) * deals for size, deals in self.deals.items()) / (in_the_deck - 1)
+        for family, groups in groups_in(self.deck).items():
+            shares = {group: len(cards) / in_the_deck for group, cards in groups.items()}
+            counts = {}
+            for group, cards in groups.items():
+                trials = min(dealt, len(cards) * self.deals.total())  # the most that the count could be
+                counts[group] = Count(int(self.by_card[list(set(cards))].sum()), dealt * shares[group], trials)
             together = None
-            if spread * share >= MIN_EXPECTED_FOR_CHI_SQUARE:
-                squares = fsum((count.observed - count.expected) ** 2 for count in counts.values())
-                together = chi_square(squares / (spread * share), len(groups) - 1)
+            if spread * min(shares.values()) >= MIN_EXPECTED_FOR_CHI_SQUARE and len(groups) > 1:
+                squares = fsum((each.observed - each.expected) ** 2 / shares[group] for group, each in counts.items())
+                together = chi_square(squares / spread, len(groups) - 1)
             yield ShuffleStatistic(family, name, counts, together)
 
 
@@ -111,7 +124,7 @@ class CategoryCounts:
         self.view = view
         self.neighbours = Neighbours()
         self.evaluator = evaluator_for(view.ranking, view.cards, view.ace_low)
-        self.hands = census.count(view.cards, view.ranking.name, ace_low=view.ace_low, threads=workers.threads)
+        self.hands = {name: hands for name, hands in census.count_categories(view, workers).items() if hands}
         # A strong hand is one of the better categories, which together come nearest to half of all hands.
         shares = dict(zip(self.hands, np.cumsum(list(self.hands.values())) / sum(self.hands.values()), strict=True))
         self.least_strong = min(shares, key=lambda category: abs(shares[category] - 0.5))
@@ -120,7 +133,7 @@ class CategoryCounts:
         self._last: Counts = np.zeros(0, np.int64)
 
     def strengths(self, cards: Cards) -> Counts:
-        return self.evaluator.strengths(from_packed(hands_in(cards, self.view))).astype(np.int64)
+        return self.evaluator.strengths(from_packed(hands_in(cards, self.view), self.view.deck)).astype(np.int64)
 
     def add(self, strengths: Counts, deals: Counts, starts: Counts) -> None:
         rows = slice(None) if self.view.cards_of(PLAYER) else starts  # a hand that all seats share counts once
@@ -152,7 +165,7 @@ class ShuffleCounts:
 
     def __init__(self, game: Game, hands: Collection[View], repeated: RepeatedDeals, workers: Workers) -> None:
         """The categories of the main wager's hands are counted, and those of any other `hands`."""
-        self.piles = game.piles
+        self.piles, self.deck = game.piles, game.deck
         self.repeated = repeated
         main_hands: list[View] = []
         self.showdown_hands: list[View] = []  # the player's and the dealer's, where each is as likely to be the better
@@ -165,7 +178,7 @@ class ShuffleCounts:
         views = dict.fromkeys([*main_hands, *hands])
         self.categories = {view: CategoryCounts(view, workers) for view in views if view.cards in view.ranking.cards}
         self.showdowns = Neighbours()
-        self.positions: defaultdict[str, PositionCounts] = defaultdict(PositionCounts)
+        self.positions: defaultdict[str, PositionCounts] = defaultdict(lambda: PositionCounts(game.deck))
         self.rests_on: dict[str, list[Pile]] = {}  # for each position
         self.overlaps: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.first_seat_pairs = 0  # of one hand and the next
@@ -179,7 +192,7 @@ class ShuffleCounts:
         deals = np.cumsum(is_first) - 1
         own = self._held(PLAYER, cards)
         holders = {PLAYERS: np.bitwise_or.reduceat(own, starts)}
-        self._count(PLAYERS, holders[PLAYERS], [])
+        self._count(PLAYERS, own if self.deck.is_a_shoe else holders[PLAYERS], [])
         seats = np.arange(len(deals)) - starts[deals]
         for seat in range(seats.max() + 1):
             self._count(f"seat {seat + 1}", own[seats == seat], [])
@@ -223,7 +236,8 @@ class ShuffleCounts:
         self._last = {name: hands[-1:] for name, hands in runs.items()}
         self.rests_on[WHOLE_DEAL] = list(self.piles)
         sizes = {name: sizes_of(hands).astype(np.int64) for name, hands in runs.items()}
-        for earlier, later in [*product(holders, holders), (WHOLE_DEAL, WHOLE_DEAL)]:
+        # A real shoe is not shuffled after each deal, so a card is less likely to come again in the next.
+        for earlier, later in [] if self.deck.is_a_shoe else [*product(holders, holders), (WHOLE_DEAL, WHOLE_DEAL)]:
             self.overlaps[earlier, later].update(
                 shared=int(sizes_of(runs[earlier][:-1] & runs[later][1:]).sum()),
                 pairs=int(sizes[earlier][:-1] @ sizes[later][1:]),
@@ -259,13 +273,16 @@ class ShuffleCounts:
 
     def _dependence(self, can_test: Callable[[Collection[Pile]], bool]) -> Iterator[ShuffleStatistic]:
         overlaps = {
-            f"a card of {earlier}, in {later} of the next,": Count(sums["shared"], sums["pairs"] / DECK, sums["most"])
+            f"a card of {earlier}, in {later} of the next,": Count(
+                sums["shared"], sums["pairs"] / self.deck.size, sums["most"]
+            )
             for (earlier, later), sums in self.overlaps.items()
             if can_test(self.rests_on[earlier] + self.rests_on[later])
         }
-        yield ShuffleStatistic(DEPENDENCE, "one deal and the next", overlaps)
-        hands = comb(DECK, sum(pile.cards for pile in self.piles if pile.holder == PLAYER))
-        same = Count(self.first_seat_repeats, self.first_seat_pairs / hands, self.first_seat_pairs)
+        if overlaps:
+            yield ShuffleStatistic(DEPENDENCE, "one deal and the next", overlaps)
+        expected = self.first_seat_pairs / self.repeated.different_hands
+        same = Count(self.first_seat_repeats, expected, self.first_seat_pairs, is_one_sided=self.deck.is_a_shoe)
         yield ShuffleStatistic(DEPENDENCE, f"{FIRST_SEAT} and its next hand", {"the same hand again": same})
 
 

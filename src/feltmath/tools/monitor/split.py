@@ -65,7 +65,8 @@ class ReturnSplitter:
             self.choices_are_the_least = True
         if not self.weighs_choices:
             return costs
-        seen = {pile: from_packed(cards) for pile, cards in batch.cards.items() if pile.seen_from is not None}
+        deck = self.settler.wager.deck
+        seen = {pile: from_packed(cards, deck) for pile, cards in batch.cards.items() if pile.seen_from is not None}
         for reading in range(readings.max()):
             rounds = np.flatnonzero(readings > reading)
             histories, by_case = numbered(

@@ -2,7 +2,6 @@
 
 from feltmath.errors import OptionError
 from feltmath.model.amounts import read_positive, spell
-from feltmath.model.cards import DECK
 from feltmath.model.deal import PLAYER, max_seats, seats_served
 from feltmath.model.game import Game
 from feltmath.model.strategies import OPTIMAL
@@ -58,10 +57,11 @@ def study_protection(
 
 def _read_seats(game: Game, seats: int | None) -> int:
     if seats is None:
-        return max_seats(game.piles)
+        return max_seats(game.piles, game.deck)
     check_whole("seats", seats, least=1)
-    most = seats_served(game.piles)
+    most = seats_served(game.piles, game.deck)
     if seats > most:
         needed = seats * game.cards + sum(pile.cards for pile in game.piles if pile.holder != PLAYER)
-        raise OptionError(f"seats: {seats:,} seats need {needed:,} cards, and the deck has {DECK}. It can serve {most}")
+        has = f"the deck has {game.deck.size}"
+        raise OptionError(f"seats: {seats:,} seats need {needed:,} cards, and {has}. It can serve {most}")
     return int(seats)

@@ -85,7 +85,13 @@ class Cases:
     @property
     def _why_not(self) -> str:
         """Names the shape of game in which cards cannot be taken out of the deck."""
-        return "on a shared board" if self.wager.shares_a_board else "in a showdown in which some cards do not play"
+        if self.wager.shares_a_board:
+            return "on a shared board"
+        ranking = self.wager.hand.ranking
+        if not ranking.is_built_in:
+            return "with a deck or a ranking of the game's own"
+        has_spare_cards = not ranking.by_length and not ranking.plays_every_card(self.wager.hand.cards)
+        return "in a showdown in which some cards do not play" if has_spare_cards else "in a showdown of this shape"
 
     def _counted(self, case: Edge, key: str, value: object) -> Edge | None:
         """Counts the game with one rule changed. It gives None if that is too large, the only fault it can have."""

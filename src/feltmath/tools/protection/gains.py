@@ -10,7 +10,6 @@ import numpy as np
 
 from feltmath.counting.arrays import from_packed
 from feltmath.counting.streets import max_cards_listed
-from feltmath.model.cards import DECK
 from feltmath.model.deal import BOARD, PLAYER
 from feltmath.model.game import Wager
 from feltmath.recount.shuffle import deal
@@ -35,7 +34,7 @@ class Gains:
         view = self.wager.hand
         if self.wager.dealer:
             return SEATS_IN_A_BATCH // seats
-        live_cards = DECK - (seats - 1) * view.cards_of(PLAYER) - view.cards_seen(0)
+        live_cards = view.deck.size - (seats - 1) * view.cards_of(PLAYER) - view.cards_seen(0)
         cards_listed = max_cards_listed(view, len(self.wager.streets)) - view.cards_seen(0)
         situations_in_a_deal = seats * comb(live_cards, cards_listed)
         return min(SITUATIONS_IN_A_BATCH // situations_in_a_deal, SEATS_IN_A_BATCH // seats)
@@ -46,6 +45,6 @@ class Gains:
         deals = self.deals_in_a_batch(seats)
         board_seen = sum(pile.cards for pile in view.piles if pile.holder == BOARD and pile.is_seen(0))
         sizes = [view.cards_of(PLAYER)] * seats + [self.wager.upcards + board_seen, more_upcards]
-        *hands, shown, exposed = map(from_packed, deal(seed, batch, deals, sizes))
+        *hands, shown, exposed = (from_packed(cards, view.deck) for cards in deal(seed, batch, deals, sizes, view.deck))
         gains = self.play.gains(np.stack(hands, axis=1), shown, exposed)
         return np.asarray(gains.reshape(deals, seats).mean(axis=1))

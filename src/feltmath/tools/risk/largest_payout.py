@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from feltmath.model.bets import History
-from feltmath.model.cards import DECK, SUITS, card_name
+from feltmath.model.cards import SUITS, card_name
 from feltmath.model.deal import DEALER, as_they_lie
+from feltmath.model.decks import Deck
 from feltmath.model.game import Wager
 from feltmath.recount.paying import PlainPayer
 from feltmath.recount.rounds import BettingLimits, RoundClassifier, ways_to_bet
@@ -85,7 +86,7 @@ class _JointPayer:
 
     def cases(self, deals: CardRows) -> CardRows:
         """Gives all that each deal's pay rests on: the index of its betting limits, then each wager's card result."""
-        cards = bits_by_pile(deals, self.game.piles)
+        cards = bits_by_pile(deals, self.game)
         card_results = [classifier.card_results(cards) for classifier in self.round_classifiers]
         return np.stack([self.limits.indexes(cards), *card_results], axis=1)
 
@@ -109,7 +110,7 @@ def largest_payout(pricer: Pricer, stakes: Sequence[Stake]) -> LargestPayout:
             deals = tried[np.argsort(-totals, kind="stable")[:DEALS_KEPT]]
             if total(*payer.cases(deals[:1])[0].tolist()) == at_most:
                 return _payout(payer, deals[0], at_most)
-            tried = _with_one_card_changed(deals)
+            tried = _with_one_card_changed(deals, pricer.game.deck)
     return _payout(payer, deals[0], at_most)
 
 
@@ -119,20 +120,23 @@ def _starting_points(pricer: Pricer, payer: _JointPayer, random: np.random.Gener
     deals = np.zeros((DEALS_KEPT, len(is_the_players)), np.intp)
     for number, deal in enumerate(deals):
         suit = number % len(SUITS)
-        held = np.arange(suit, DECK, len(SUITS))[::-1][: is_the_players.sum()]
+        cards = np.array(pricer.game.deck.cards)[::-1]
+        that_suit_first = cards[np.argsort(cards % len(SUITS) != suit, kind="stable")]
+        held, rest = np.split(that_suit_first, [is_the_players.sum()])
         deal[is_the_players] = held
-        deal[~is_the_players] = random.permutation(np.setdiff1d(range(DECK), held))[: (~is_the_players).sum()]
+        deal[~is_the_players] = random.permutation(np.sort(rest))[: (~is_the_players).sum()]
     yield deals
     for index in sorted(range(len(payer.stakes)), key=payer.at_most, reverse=True):
         stake = payer.stakes[index]
         yield card_deals(pricer, stake.wager, stake.paytable, 0, seed=1)
 
 
-def _with_one_card_changed(deals: CardRows) -> CardRows:
-    """Puts each card at each index in turn. If that card is elsewhere in the deal, the two are swapped."""
+def _with_one_card_changed(deals: CardRows, deck: Deck) -> CardRows:
+    """Puts each card at each index in turn. If the deal has every copy of that card, it is swapped with one."""
     changed = []
-    for index, card in product(range(deals.shape[1]), range(DECK)):
-        own = np.where(deals == card, deals[:, [index]], deals)
+    for index, card in product(range(deals.shape[1]), deck.copies):
+        is_the_last_copy = (deals == card) & ((deals == card).cumsum(axis=1) == deck.copies[card])
+        own = np.where(is_the_last_copy, deals[:, [index]], deals)
         own[:, index] = card
         changed.append(own)
     return np.concatenate(changed)

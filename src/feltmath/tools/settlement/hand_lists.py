@@ -1,7 +1,7 @@
 """Lists of hands that leave no shape of hand out. They rest only on the sizes of the hand and of a flush."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations, combinations_with_replacement, permutations
+from collections.abc import Iterator
+from itertools import accumulate, combinations, combinations_with_replacement
 from math import ceil, comb
 from typing import NamedTuple
 
@@ -9,16 +9,20 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from feltmath.model.cards import DECK, RANKS, SUITS
-from feltmath.model.deal import Pile
-from feltmath.recount.row_finders import BITS_BY_NUMBER, Cards
+from feltmath.counting.arrays import alike_in, card_rows, count_among
+from feltmath.counting.listing import hands_listed, listed_hands
+from feltmath.model.cards import DECK, JOKER, RANKS, SUITS
+from feltmath.model.decks import STANDARD_DECK, Deck
+from feltmath.model.game import Game
+from feltmath.recount.deck import hands_of
+from feltmath.recount.row_finders import Cards
 
 CardRows = NDArray[np.intp]  # card numbers, by [hand, card]
 
-SUIT_PERMUTATIONS = np.array(list(permutations(range(len(SUITS)))))
 CARDS_IN_A_FLUSH = 5
-FLUSH_SIZES = {3: "three", 4: "four", 5: "five"}
+FLUSH_SIZES = {2: "two", 3: "three", 4: "four", 5: "five"}
 MAX_CARDS_FOR_PATTERNS = 7
+MAX_HANDS_SORTED = 20_000_000
 
 
 class HandList(NamedTuple):
@@ -26,22 +30,41 @@ class HandList(NamedTuple):
     words: str
 
 
-def bits_by_pile(deals: CardRows, piles: Sequence[Pile]) -> Cards:
-    """Turns deals that have these piles one after another into the bit masks that a row finder takes."""
-    ends = accumulate(pile.cards for pile in piles)
-    return {
-        pile: np.bitwise_or.reduce(BITS_BY_NUMBER[deals[:, end - pile.cards : end]], axis=1)
-        for pile, end in zip(piles, ends, strict=True)
-    }
+def bits_by_pile(deals: CardRows, game: Game) -> Cards:
+    """Turns deals that have the game's piles one after another into the hands that a row finder takes."""
+    ends = accumulate(pile.cards for pile in game.piles)
+    piles = zip(game.piles, ends, strict=True)
+    return {pile: hands_of(deals[:, end - pile.cards : end], game.deck) for pile, end in piles}
 
 
-def hands_to_try(cards: int, max_hands: int, random: Generator, flush: int = CARDS_IN_A_FLUSH) -> HandList:
+def hands_to_try(
+    cards: int, max_hands: int, random: Generator, flush: int = CARDS_IN_A_FLUSH, deck: Deck = STANDARD_DECK
+) -> HandList:
     """Gives the finest list of up to `max_hands` hands, or else the coarsest. Each hand's cards are shuffled.
 
     `flush` is how many cards of a suit make one.
     """
-    hands, words = _finest(cards, max_hands, random, flush)
+    if deck == STANDARD_DECK:
+        hands, words = _finest(cards, max_hands, random, flush)
+    else:
+        hands, words = _from_another_deck(cards, max_hands, random, deck)
     return HandList(random.permuted(hands, axis=1), words)
+
+
+def _from_another_deck(cards: int, max_hands: int, random: Generator, deck: Deck) -> HandList:
+    if hands_listed(deck, cards, by_suit_class=False) <= max_hands:
+        return HandList(card_rows(listed_hands(deck, cards, by_suit_class=False).hands, cards, deck), "every hand")
+    if cards > MAX_CARDS_FOR_PATTERNS or hands_listed(deck, cards) > MAX_HANDS_SORTED:
+        places = random.random((max_hands, deck.size), np.float32).argsort(axis=1)[:, :cards]
+        return HandList(np.array(deck.cards)[places], "shuffled hands, since there are too many patterns of ranks")
+    hands = random.permutation(listed_hands(deck, cards).hands)
+    ordinary = [card for card in deck.copies if card not in deck.wild_cards]
+    by_rank = [[card for card in ordinary if card // len(SUITS) == rank] for rank in range(len(RANKS))]
+    by_suit = [[card for card in ordinary if card % len(SUITS) == suit] for suit in range(len(SUITS))]
+    longest = np.max([count_among(hands, suit, deck) for suit in by_suit], axis=0)
+    examples, _ = alike_in([longest, *(count_among(hands, among, deck) for among in (deck.wild, *by_rank))])
+    words = "every pattern of ranks with its longest suit at each length"
+    return HandList(in_other_suits(card_rows(hands[examples], cards, deck), random, deck), words)
 
 
 def _finest(cards: int, max_hands: int, random: Generator, flush: int) -> HandList:
@@ -66,11 +89,11 @@ def _finest(cards: int, max_hands: int, random: Generator, flush: int) -> HandLi
     return HandList(np.concatenate([*suited, holdings]), f"every pattern of ranks {suitings}, and {holding_words}")
 
 
-def in_other_suits(hands: CardRows, random: Generator) -> CardRows:
+def in_other_suits(hands: CardRows, random: Generator, deck: Deck = STANDARD_DECK) -> CardRows:
     """Applies a random suit permutation to each hand."""
     ranks, suits = np.divmod(hands, len(SUITS))
-    chosen = random.integers(len(SUIT_PERMUTATIONS), size=(len(hands), 1))
-    return np.asarray(ranks * len(SUITS) + SUIT_PERMUTATIONS[chosen, suits])
+    chosen = random.integers(len(deck.suit_permutations), size=(len(hands), 1))
+    return np.where(hands >= JOKER, hands, ranks * len(SUITS) + np.array(deck.suit_permutations)[chosen, suits])
 
 
 def _patterns(cards: int) -> CardRows:

@@ -1,7 +1,7 @@
 """The deals that the settlement test tries first: the rare and the borderline, and then shuffled ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations, product
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from feltmath.counting.arrays import cards_in, every_hand, hand_of
 from feltmath.counting.counters import counter_for
 from feltmath.counting.evaluator import Evaluator, evaluator_for
-from feltmath.model.cards import DECK, SUITS
+from feltmath.model.cards import SUITS
 from feltmath.model.clauses import Is, atoms_in, views_in
 from feltmath.model.deal import DEALER, PLAYER, Pile, View
-from feltmath.model.game import Wager
+from feltmath.model.decks import with_suits
+from feltmath.model.game import Game, Wager
 from feltmath.model.phrases import Phrase, whole_category
 from feltmath.returns.pricer import Pricer
 from feltmath.tools.samples import Cards, Sampler
@@ -39,18 +40,21 @@ def _dealt_piles(pricer: Pricer, wager: Wager, paytable: str, shuffled: int, see
     atoms = [atom for clause in clauses for atom in atoms_in(clause)]
     phrases = [phrase for rows in tables.values() for phrase in rows.phrases]
     phrases += [atom.phrase for atom in atoms if isinstance(atom, Is) and atom.view.ranking == wager.hand.ranking]
-    if atoms or wager.hand.contest:
+    has_own_hands = not wager.streets and bool(atoms or wager.hand.contest)
+    if has_own_hands:
         examples = list(counter_for(wager, tuple(tables.items()), pricer.workers).examples())
         # With conditions on colours and single cards, it matters which suit is which.
-        suit_permutations = list(permutations(range(len(SUITS))))
+        suit_permutations = wager.deck.suit_permutations
         deals = [_with_suits_permuted(piles, suits) for piles in examples for suits in suit_permutations]
         for piles in random.sample(deals, min(len(deals), MAX_EXAMPLES)):
-            yield _filled_out(piles, every_pile, random)
+            yield _filled_out(piles, pricer.game, random)
         if examples:
-            yield from (_filled_out({}, every_pile, random) for _ in range(shuffled))
+            yield from (_filled_out({}, pricer.game, random) for _ in range(shuffled))
             return
     view, dealer = wager.hand, wager.dealer
-    if atoms or view.contest:  # the counter had no examples, so the landmarks are those of both whole hands
+    if has_own_hands and any(
+        pile.holder == DEALER for pile in wager.piles
+    ):  # the counter had no examples, so the landmarks are those of both whole hands
         views = [view, *(each for atom in atoms for each in views_in(atom))]
         contests = [each.contest for each in views if each.contest]
         ranking = contests[0].ranking if contests else view.ranking
@@ -97,6 +101,8 @@ def _landmark_deals(
         pairs = [(mine, None) for mine in sampler.landmarks for _ in range(HANDS_FOR_EACH_LANDMARK)]
     for mine, theirs in pairs:
         held = sampler.hand(mine) or ()
+        if not held:  # only the dealer's hand can have that strength
+            continue
         cards_left = sum(pile.cards for pile in others)
         rest = sampler.shuffled(cards_left, held) if theirs is None or not dealers else dealers.hand(theirs, held)
         if rest is not None:
@@ -112,7 +118,7 @@ def _board_deals(
     threshold too, which gives the ties and the near ties.
     """
     others = [pile for pile in opponent.piles if pile not in view.piles]
-    holes = every_hand(sum(pile.cards for pile in others))
+    holes = every_hand(sum(pile.cards for pile in others), view.deck)
     for strength in sampler.landmarks * BOARDS_FOR_EACH_LANDMARK:
         held = sampler.hand(strength) or ()
         piles = _in_piles(held, view.piles)
@@ -126,18 +132,15 @@ def _board_deals(
 
 
 def _with_suits_permuted(piles: Piles, suits: Sequence[int]) -> Piles:
-    def permuted(card: int) -> int:
-        rank, suit = divmod(card, len(SUITS))
-        return rank * len(SUITS) + suits[suit]
-
-    return {pile: tuple(map(permuted, cards)) for pile, cards in piles.items()}
+    return {pile: with_suits(cards, suits) for pile, cards in piles.items()}
 
 
-def _filled_out(known: Piles, every_pile: Sequence[Pile], random: Random) -> Piles:
+def _filled_out(known: Piles, game: Game, random: Random) -> Piles:
     """Deals at random the piles that are not known."""
+    every_pile = game.piles
     taken = {card for cards in known.values() for card in cards}
     missing = [pile for pile in every_pile if pile not in known]
-    rest = random.sample([card for card in range(DECK) if card not in taken], sum(pile.cards for pile in missing))
+    rest = random.sample([card for card in game.deck.cards if card not in taken], sum(pile.cards for pile in missing))
     dealt = {**known, **_in_piles(tuple(rest), missing)}
     return {pile: dealt[pile] for pile in every_pile}
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from feltmath.counting.arrays import CARD_BITS, Counts, Hands
+from feltmath.counting.arrays import Counts, hands_of
 from feltmath.counting.evaluator import evaluator_for
-from feltmath.model.cards import DECK
 from feltmath.model.clauses import atoms_in, views_in
 from feltmath.model.deal import Pile, View
+from feltmath.model.decks import Deck
 from feltmath.model.game import Wager
 from feltmath.tools.settlement.hand_lists import CARDS_IN_A_FLUSH, CardRows, hands_to_try, in_other_suits
 
@@ -44,7 +44,7 @@ def sweep(every_pile: Sequence[Pile], wager: Wager, paytable: str, seed: int) ->
         deals_a_hand = len(sides) * (2 if side.opponent else 1)
         ranking = side.view.ranking
         flush = CARDS_IN_A_FLUSH if ranking.by_length else ranking.cards[0]
-        hands, words = hands_to_try(side.view.cards, MAX_DEALS // deals_a_hand, random, flush)
+        hands, words = hands_to_try(side.view.cards, MAX_DEALS // deals_a_hand, random, flush, wager.deck)
         if side.opponent:
             has_time_for_both = len(hands) * deals_a_hand <= MAX_DEALS
             directions = [WEAKER, STRONGER] if has_time_for_both else [side.direction]
@@ -54,7 +54,7 @@ def sweep(every_pile: Sequence[Pile], wager: Wager, paytable: str, seed: int) ->
             words += f"; each against a {wanted} hand, where one was found"
         else:
             piles, known = list(side.view.piles), hands
-        yield Swept(_in_dealing_order(known, piles, every_pile, random), f"{side.view.words}: {words}")
+        yield Swept(_in_dealing_order(known, piles, every_pile, random, wager.deck), f"{side.view.words}: {words}")
 
 
 def _sides(wager: Wager, paytable: str) -> list[Side]:
@@ -83,7 +83,8 @@ def _with_opponents(hands: CardRows, side: Side, opponent: View, direction: int,
     evaluator = evaluator_for(opponent.ranking, opponent.cards, opponent.ace_low)
     shared = np.repeat([pile in opponent.piles for pile in side.view.piles], [pile.cards for pile in side.view.piles])
     own_cards = opponent.cards - int(shared.sum())
-    held = _bits(hands)
+    deck = opponent.deck
+    held = hands_of(hands, deck)
     mine = evaluator_for(side.view.ranking, side.view.cards, side.view.ace_low).strengths(held).astype(np.int64)
     if direction == WEAKER:
         # A hand that beats no dealer who qualifies meets the weakest who does.
@@ -94,12 +95,12 @@ def _with_opponents(hands: CardRows, side: Side, opponent: View, direction: int,
 
     def gaps(deals: CardRows, among: Counts) -> Counts:
         """Scores opponents, and the lowest is best. One on the wrong side is poor, and one not compared is worst."""
-        theirs = evaluator.strengths(_bits(deals[:, np.append(shared, [True] * own_cards)]))
+        theirs = evaluator.strengths(hands_of(deals[:, np.append(shared, [True] * own_cards)], deck))
         ahead = (theirs - targets[among]) * directions[among]
         gap = np.where(ahead > 0, ahead, WRONG_SIDE - ahead)
         return np.where(theirs < side.weakest_opponent, 2 * WRONG_SIDE, gap)
 
-    best = np.hstack([hands, _from_the_rest(hands, own_cards, random)])
+    best = np.hstack([hands, _from_the_rest(hands, own_cards, random, deck)])
     best_gaps = gaps(best, np.arange(len(hands)))
     rising = np.argsort(mine, kind="stable")
     above, below = (np.searchsorted(mine[rising], targets, end) for end in ("right", "left"))
@@ -108,15 +109,16 @@ def _with_opponents(hands: CardRows, side: Side, opponent: View, direction: int,
         if shared.any():
             # Another part of the hand lies on the board each time.
             tried = np.roll(hands, attempt, axis=1)
-            opponents = (random.integers(DECK, size=(len(hands), 1)) + random.permutation(DECK)[:own_cards]) % DECK
+            places = random.integers(deck.size, size=(len(hands), 1)) + random.permutation(deck.size)[:own_cards]
+            opponents = np.array(deck.cards)[places % deck.size]
         else:
             # Hands of like strength often want the same cards, so the search widens as it goes.
             steps = random.integers(2 ** (attempt // 3), size=len(hands))
             indexes = np.clip(nearest + directions * steps, 0, len(hands) - 1)
             tried = hands
-            opponents = in_other_suits(hands[rising[indexes]], random)[:, :own_cards]
-            opponents = np.hstack([opponents, _from_the_rest(opponents, own_cards - opponents.shape[1], random)])
-        free = np.flatnonzero((held & _bits(opponents)) == 0)
+            opponents = in_other_suits(hands[rising[indexes]], random, deck)[:, :own_cards]
+            opponents = np.hstack([opponents, _from_the_rest(opponents, own_cards - opponents.shape[1], random, deck)])
+        free = np.flatnonzero((held & hands_of(opponents, deck)) == 0)
         deals = np.hstack([tried[free], opponents[free]])
         new_gaps = gaps(deals, free)
         closer = new_gaps < best_gaps[free]
@@ -124,25 +126,21 @@ def _with_opponents(hands: CardRows, side: Side, opponent: View, direction: int,
     return best
 
 
-def _bits(hands: CardRows) -> Hands:
-    return np.asarray(np.bitwise_or.reduce(CARD_BITS[hands.T]))
-
-
-def _from_the_rest(known: CardRows, cards: int, random: Generator) -> CardRows:
+def _from_the_rest(known: CardRows, cards: int, random: Generator, deck: Deck) -> CardRows:
     """Draws so many cards for each row, from those that are not in it."""
     if not cards:
         return known[:, :0]
-    sort_keys = random.random((len(known), DECK), np.float32)
-    np.put_along_axis(sort_keys, known, np.inf, axis=1)
-    return sort_keys.argsort(axis=1, kind="stable")[:, :cards]
+    sort_keys = random.random((len(known), deck.size), np.float32)
+    np.put_along_axis(sort_keys, np.searchsorted(deck.cards, known), np.inf, axis=1)
+    return np.asarray(np.array(deck.cards)[sort_keys.argsort(axis=1, kind="stable")[:, :cards]])
 
 
 def _in_dealing_order(
-    known: CardRows, piles: Sequence[Pile], every_pile: Sequence[Pile], random: Generator
+    known: CardRows, piles: Sequence[Pile], every_pile: Sequence[Pile], random: Generator, deck: Deck
 ) -> CardRows:
     """Fills out deals of `piles` with random cards, and puts the columns in the order of `every_pile`."""
     others = [pile for pile in every_pile if pile not in piles]
-    deals = np.hstack([known, _from_the_rest(known, sum(pile.cards for pile in others), random)])
+    deals = np.hstack([known, _from_the_rest(known, sum(pile.cards for pile in others), random, deck)])
     owners = [pile for pile in (*piles, *others) for _ in range(pile.cards)]
     columns = []
     for pile in every_pile:

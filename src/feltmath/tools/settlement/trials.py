@@ -11,7 +11,7 @@ import numpy as np
 from feltmath.errors import OptionError
 from feltmath.model.amounts import in_a_list
 from feltmath.model.bets import Caps, History, has_folded
-from feltmath.model.cards import DECK, card_name
+from feltmath.model.cards import DECK, MAX_JOKERS, card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, as_they_lie
 from feltmath.model.game import Game, Wager
 from feltmath.recount.paying import PlainPayer, Round
@@ -27,7 +27,7 @@ from feltmath.tools.verdict import check_seed
 
 MAX_SHUFFLED = 1_000_000
 DEALS_AT_ONCE = 1 << 14
-CARD_NAMES = np.array([card_name(card) for card in range(DECK)], object)
+CARD_NAMES = np.array([card_name(card) for card in range(DECK + MAX_JOKERS)], object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,12 +163,12 @@ class _StakeSettler:
 
     def one_of_each_sort(self, deals: CardRows) -> CardRows:
         """Keeps one deal of each sort. Deals are of one sort if they can be bet alike, and are then paid alike."""
-        bits = bits_by_pile(deals, self.game.piles)
+        bits = bits_by_pile(deals, self.game)
         sorts = np.stack([self.round_classifier.card_results(bits), self._limits.indexes(bits)], axis=1)
         return deals[np.unique(sorts, axis=0, return_index=True)[1]]
 
     def trials(self, deals: CardRows, every_way: bool) -> Iterator[Trial]:
-        bits = bits_by_pile(deals, self.game.piles)
+        bits = bits_by_pile(deals, self.game)
         columns = (as_they_lie(self.game.piles, range(deals.shape[1]), holder) for holder in (PLAYER, DEALER, BOARD))
         hands = (map(tuple, CARD_NAMES[deals[:, own]].tolist()) for own in columns)
         shows_a_card = any(pile.is_an_upcard for pile in self.game.piles)

@@ -37,11 +37,11 @@ def play_envy(
 
     def deal_tables(number: int) -> Counter[RoundKind]:
         piles = [pile.cards for pile in shared] + [hand.cards] * others
-        dealt = deal(seed, FIRST_STREAM + number, batch_size(number, rounds), piles)
+        dealt = deal(seed, FIRST_STREAM + number, batch_size(number, rounds), piles, pricer.game.deck)
         shared_cards = dict(zip(shared, dealt[: len(shared)], strict=True))
         kinds: Counter[RoundKind] = Counter()
         for own_cards in dealt[len(shared) :]:
-            seat = Batch(shared_cards | {hand: own_cards}, seeds=[])
+            seat = Batch(shared_cards | {hand: own_cards}, pricer.game.deck, seeds=[])
             kinds += simulated.settle(seat, at_every_stake=True).rounds
         return kinds
 

@@ -7,7 +7,6 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from feltmath.documents.numerals import MARKS, Numeral, read_numeral, shown_like
-from feltmath.model.cards import DECK
 from feltmath.model.rankings import words_in
 from feltmath.progressives.closed_form import nearest
 from feltmath.returns.tables import ReturnTable
@@ -192,8 +191,8 @@ def _values(measure: Measure, result: ReturnTable, scale: Fraction) -> list[Frac
         "average wager": [result.average_wager],
         "top award": [result.top_award_odds],
         "deals": [result.total * scale],
-        "decks": [Fraction(1)],
-        "deck": [Fraction(DECK)],
+        "decks": [Fraction(result.wager.deck.packs)],
+        "deck": [Fraction(result.wager.deck.size // result.wager.deck.packs), Fraction(result.wager.deck.size)],
         "stake": [result.wager.stake or Fraction(1)],
     }.get(measure.name, [])
 

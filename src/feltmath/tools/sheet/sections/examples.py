@@ -8,9 +8,10 @@ import numpy as np
 
 from feltmath.counting.arrays import cards_in, from_packed
 from feltmath.model.bets import LOSES, PUSHES, Bet, History, Money, Odds, Prize
-from feltmath.model.cards import card_name
+from feltmath.model.cards import JOKER_NAME, card_name
 from feltmath.model.conditions import LOSE, TIE, WIN
 from feltmath.model.deal import PLAYER, Pile, View, as_they_lie
+from feltmath.model.decks import Deck
 from feltmath.model.layouts import ANTE_BONUS
 from feltmath.model.schedules import PAYTABLE
 from feltmath.model.settlement_words import pay_in_words
@@ -39,7 +40,7 @@ class Example(NamedTuple):
 
 
 def examples(pricer: Pricer, results: Results) -> Iterator[Block]:
-    batch = Batch.dealt(pricer.game.piles, SEED, 0, ROUNDS_DEALT)
+    batch = Batch.dealt(pricer.game, SEED, 0, ROUNDS_DEALT)
     for wager, (result, *_) in by_wager(results):
         yield Heading(title(result), 3)
         stake = wager.stake or USUAL_STAKE
@@ -85,10 +86,10 @@ def _most_telling(pricer: Pricer, payer: PlainPayer, batch: Batch) -> Example:
     return Example(cards, history, played, round_classifier.hand_words(card_result))
 
 
-def _names(cards: Cards, piles: set[Pile]) -> Mapping[str, list[str]]:
+def _names(cards: Cards, piles: set[Pile], deck: Deck) -> Mapping[str, list[str]]:
     shown = [pile for pile in cards if pile in piles or pile.holder == PLAYER]
-    held = [card for pile in shown for card in sorted(cards_in(int(from_packed(cards[pile])[0])), reverse=True)]
-    names = [card_name(card).replace("T", "10").translate(SUIT_SIGNS) for card in held]
+    held = [card for pile in shown for card in cards_in(int(from_packed(cards[pile], deck)[0]), deck)]
+    names = [card_name(card).replace("T", "10").translate(SUIT_SIGNS).replace(JOKER_NAME, "joker") for card in held]
     return {pile.holder: as_they_lie(shown, names, pile.holder) for pile in shown}
 
 
@@ -99,7 +100,7 @@ def _category(view: View, cards: Cards) -> str:
 
 def _story(result: ReturnTable, example: Example) -> Iterator[str]:
     wager, played = result.wager, example.played
-    yield deal_in_words(_names(example.cards, wager.piles), example.history if wager.streets else ())
+    yield deal_in_words(_names(example.cards, wager.piles, wager.deck), example.history if wager.streets else ())
     if wager.dealer and played.showdown:
         outcome = {
             WIN: "The player's hand is the better",

@@ -67,9 +67,12 @@ def _pays(wager: Wager, tables: list[Schedule[Award]]) -> Iterator[list[Cell]]:
             yield [row, *(listed(table, row) for table in tables)]
         return
     # A hand with no row is paid too, so every hand is shown.
+    named = dict.fromkeys(name for table in tables for name in table.rows.by_pay if name not in table.rows.by_name)
+    for row in named:
+        yield [row, *(listed(table, row) for table in tables)]
     ranges = ranges_of(ranking, wager.hand.cards, [table.rows for table in tables])
     if not phrases:
-        ranges = [ranges[0]._replace(name="any win")]
+        ranges = [ranges[0]._replace(name="any other win" if named else "any win")]
     for hands in reversed(ranges):
         for suit in dict.fromkeys(row.suit for row in phrases if row.suit):
             if ranking.category(hands.category).suited and paid(hands, suit) != paid(hands):
