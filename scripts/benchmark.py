@@ -30,6 +30,8 @@ CALLS: dict[str, tuple[str, float, int | None]] = {
     "three-card-poker": ("Three Card Poker, main wager", 0.5, None),
     "four-card-poker": ("Four Card Poker, main wager", 3, 1000),
     "crazy-4-poker": ("Crazy 4 Poker, main wager", 0.5, 1000),
+    "dj-wild": ("DJ Wild, main wager", 1, 1000),
+    "criss-cross": ("Criss Cross Poker, main wager", 3, 1000),
     "let-it-ride": ("Let It Ride, main wager", 0.5, None),
     "mississippi-stud": ("Mississippi Stud, main wager", 0.5, None),
     "ultimate-texas-holdem": ("Ultimate Texas Hold'em, main wager", 10, 1000),

@@ -18,7 +18,7 @@ HANDS = 2_000_000
 RIVAL_HANDS = 200_000
 RIVALS = ("pkrbot", "phevaluator", "eval7")
 QUICK_GAMES = ("top-flush", "caribbean-stud", "three-card-poker", "let-it-ride", "mississippi-stud")
-QUICK_GAMES += ("four-card-poker", "crazy-4-poker")
+QUICK_GAMES += ("four-card-poker", "crazy-4-poker", "dj-wild", "criss-cross")
 BOARD_GAMES = ("ultimate-texas-holdem", "casino-holdem", "texas-holdem-bonus", "chase-the-flush")
 # name: the game, its key and the key's value; and the yardsticks allowed
 EXPOSED = {

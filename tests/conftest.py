@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from feltmath.cli import main
-from feltmath.counting import classifier, counters, evaluator
+from feltmath.counting import classifier, counters, evaluator, own_rows
 from feltmath.counting.counters import showdowns
 from feltmath.recent import Recent
 
@@ -39,6 +39,9 @@ def own_counts(monkeypatch):
     monkeypatch.setattr(counters, "_answered", Recent(16))
     monkeypatch.setattr(showdowns, "_showdowns", Recent(4))
     monkeypatch.setattr(classifier, "_classifier", classifier._classifier.__wrapped__)
+    own_rows.classifier_for.cache_clear()
+    yield
+    own_rows.classifier_for.cache_clear()
 
 
 @pytest.fixture

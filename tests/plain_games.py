@@ -122,6 +122,18 @@ def mississippi_stud(deal, fault=None):
     return (1 + deal.play) * [-1, pair, 2, 3, 4, 6, 10, 40, 100, 500][category]
 
 
+def criss_cross(deal, fault=None):
+    if deal.folded:
+        return -2 - deal.play
+    ends = [deal.board[:2], deal.board[2:4]]
+    pays = []
+    for pair in reversed(ends) if fault == "lines swapped" else ends:
+        category, faces = poker(deal.player + pair + deal.board[4:], fault)
+        pays.append([-1, 1 if faces[0] >= 11 else 0 if faces[0] >= 6 else -1, 2, 3, 5, 8, 12, 40, 100, 500][category])
+    across, down, middle = deal.bets
+    return sum(min(pay, 1) for pay in pays) + across * pays[0] + down * pays[1] + middle * max(pays)
+
+
 def on_the_board(deal, value, fault):
     return value(deal.player + deal.board, fault), value(deal.dealer + deal.board, fault)
 
@@ -261,6 +273,7 @@ MAIN = {
     "dj-wild": dj_wild,
     "let-it-ride": let_it_ride,
     "mississippi-stud": mississippi_stud,
+    "criss-cross": criss_cross,
     "casino-holdem": casino_holdem,
     "texas-holdem-bonus": texas_holdem_bonus,
     "ultimate-texas-holdem": ultimate_texas_holdem,

@@ -121,9 +121,12 @@ def _describe(trials: Trials, trial: Trial) -> str:
         for pile, indexes in indexes_of(trials.game.piles, holder).items():
             cards_in_pile[pile] = [cards[index] for index in indexes]
     hands = []
-    for view in (trials.wager.hand, trials.wager.dealer):
+    for view in (*trials.wager.hands, trials.wager.dealer):
         if view:
             held = read_cards([card for pile in view.piles for card in cards_in_pile[pile]], view.deck)
             hands.append(str(evaluate_cards(held, view.ranking, view.ace_low)))
-    parts = [" against ".join(hands), trials.round_classifier.ending_words(trial.due.played)]
+    parts = [
+        (" and " if trials.wager.lines else " against ").join(hands),
+        trials.round_classifier.ending_words(trial.due.played),
+    ]
     return ": ".join(part for part in parts if part)

@@ -133,7 +133,7 @@ def test_every_counter_of_side_bets_meets_another():
     questions = [shape(Random(seed)) for shape in SHAPES for seed in range(12)]
     pairs = {pair for question in questions for pair in combinations(able_to_answer(question), 2)}
     of_main_wagers = {"FlushShowdownCounter", "PatternShowdownCounter", "StreetCounter", "SharedBoardCounter"}
-    of_main_wagers |= {"BestHandShowdownCounter", "AnyShowdownCounter", "AnyBoardCounter"}
+    of_main_wagers |= {"BestHandShowdownCounter", "AnyShowdownCounter", "AnyBoardCounter", "LinesCounter"}
     compared = {counter for pair in pairs for counter in pair}
     assert {counter.__name__ for counter in COUNTERS if counter not in compared} == of_main_wagers
 

@@ -101,13 +101,15 @@ def test_a_card_seen_early_against_plain_python():
 
 def test_the_full_audit_covers_cards_seen_early_and_names_what_it_cannot(cli):
     assert feltmath.audit(variant("mississippi-stud", main__seen_early=[3]), full=True).holds
-    for cards in (2, 3):
-        shown = ["three-card-poker", "--wager", "main", "--set", f"wagers.main.dealer_shows={cards}"]
-        full = cli("audit", *shown, "--full")
-        assert (full.status, "the full audit agrees" in full.out) == (0, True)
     shown = ["caribbean-stud", "--wager", "main", "--paytable", 1, "--set", "wagers.main.dealer_shows=3"]
     refused = cli("audit", *shown, "--full")
     assert (refused.status, "the quick one samples it" in refused.err) == (2, True)
+
+
+@slow
+@pytest.mark.parametrize("cards", [2, 3])
+def test_the_full_audit_deals_out_a_small_game_with_several_upcards(cards):
+    assert feltmath.audit(variant("three-card-poker", main__dealer_shows=cards), wager="main", full=True).holds
 
 
 @slow

@@ -31,6 +31,7 @@ SETTLEMENTS = [
     ("let-it-ride", "main", games.let_it_ride, FIVE_CARD_FAULTS, ()),
     ("mississippi-stud", "main", games.mississippi_stud, FIVE_CARD_FAULTS, slow),
     ("caribbean-stud", "main", games.caribbean_stud, FIVE_CARD_FAULTS, slow),
+    ("criss-cross", "main", games.criss_cross, ["no wheel", "lines swapped"], slow),
     ("dj-wild", "main", games.dj_wild, ["no wheel", "tame deuces"], slow),
     ("21-plus-3", "main", games.twenty_one_plus_three, ["no wheel", "no suited pairs"], ()),
     ("crazy-4-poker", "main", games.crazy_4_poker, ["no wheel"], slow),

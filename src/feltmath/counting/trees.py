@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from feltmath.counting import _lines
 from feltmath.counting.arrays import Counts, Dealt, Hands, Strengths, Values
 from feltmath.model.conditions import Ending
 from feltmath.model.schedules import HandClass
@@ -23,6 +24,9 @@ class TreeSituations:
     upcard_ranks: Counts | None = None  # 0 for a deuce; None unless the dealer shows just one card
     hands: Hands | None = None  # the very cards, unless a situation stands for hands of several suit classes
     upcards: Hands | None = None
+    # These two are given where the player has several hands, which one strength cannot describe.
+    examples: Dealt | None = None  # one way to see each situation, pile by pile
+    endings: Sequence[Ending] = ()
 
     @property
     def occurs(self) -> NDArray[np.bool_]:
@@ -56,6 +60,29 @@ class Step:
     def _orders(self) -> int:
         """Counts the orders in which the cards can come. They are shown together, so those are all one deal."""
         return factorial(len(self.successors))
+
+
+@dataclass(frozen=True, eq=False)
+class ListedStep:
+    """The way from one street to the next, as a list of the situations that each can become."""
+
+    starts: Counts  # for each earlier situation: where its part of the list starts. None is empty.
+    later: NDArray[np.int32]
+    ways: NDArray[np.int32]  # to become that later situation
+    situations_after: int
+
+    def back(self, values: Values) -> Values:
+        if values.dtype != np.int64:  # they are Python's own integers
+            return np.asarray(np.add.reduceat(values[..., self.later] * self.ways, self.starts, axis=-1))
+        by_situation = np.ascontiguousarray(values.T).reshape(self.situations_after, -1)
+        earlier = np.zeros((len(self.starts), by_situation.shape[1]), np.int64)
+        _lines.add_back(by_situation, self.starts, self.later, self.ways, earlier)
+        return earlier.T.reshape(*values.shape[:-1], -1)
+
+    def forward(self, weights: Counts) -> Counts:
+        onward = np.zeros(self.situations_after, np.int64)
+        _lines.add_forward(weights, self.starts, self.later, self.ways, onward)
+        return onward
 
 
 class Bounds(NamedTuple):
@@ -103,7 +130,7 @@ class Tree:
     endings: tuple[Ending, ...]
     weights: Counts  # the ways to reach each situation of the first street
     streets: Sequence[TreeSituations]
-    steps: Sequence[Step] = ()  # from each street to the next
+    steps: Sequence[Step | ListedStep] = ()  # from each street to the next
     hand: HandClass | None = None  # where the first street shows which it is
     groups: Groups | None = None
 

@@ -165,6 +165,7 @@ class Bet:
     units: Fraction = Fraction(1)  # the size of one that is staked before the deal
     is_bonus: bool = False  # reckoned on the initial wager, with nothing staked on it
     collects_money: bool = True  # of the bets that one row pays, only one is paid a sum of money
+    line: int | None = None  # which of several hands it is on; with None it is on the one that pays it most
 
     @property
     def is_staked_at_once(self) -> bool:

@@ -32,3 +32,8 @@ class Ending(NamedTuple):
     dealer_qualifies: bool = True
     folded: bool = False
     fits: frozenset[str] = frozenset()  # where a wager names hands: all the rows that fit, of which one is paid
+    lines: tuple[HandClass, ...] = ()  # where the player has several hands: each of them, starting with `hand`
+
+    @property
+    def hands(self) -> tuple[HandClass, ...]:
+        return self.lines or (self.hand,)

@@ -1,8 +1,8 @@
 """Where the cards of a round go, and which of them a wager looks at."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
 from feltmath.model.amounts import in_a_list
 from feltmath.model.decks import Deck
@@ -55,6 +55,7 @@ class View:
     ranking: Ranking
     ace_low: bool = True
     contest: Contest | None = None  # with one, the hand is whichever side loses it, and there is none after a tie
+    line: str | None = field(default=None, compare=False)  # its name, where the player has several hands
 
     @property
     def deck(self) -> Deck:
@@ -69,6 +70,11 @@ class View:
     def cards(self) -> int:
         return sum(pile.cards for pile in self.piles)
 
+    @property
+    def places(self) -> list[int]:
+        """Gives those of its board cards, rising."""
+        return sorted(place for pile in self.piles for place in pile.places)
+
     def cards_seen(self, street: int) -> int:
         return sum(pile.cards for pile in self.piles if pile.is_seen(street))
 
@@ -79,6 +85,8 @@ class View:
     def words(self) -> str:
         if self.contest:
             return f"the {self.cards} cards of the losing hand"
+        if self.line:
+            return f"the {self.cards} cards of the {self.line} hand"
         parts = []
         if own := self.cards_of(PLAYER):
             parts.append(f"the player's {own} cards" if own > 1 else "the player's card")
@@ -87,6 +95,13 @@ class View:
         if dealers := self.cards_of(DEALER):
             parts.append(f"the dealer's {dealers} cards" if dealers > 1 else "the dealer's upcard")
         return " and ".join(parts)
+
+
+class Line(NamedTuple):
+    """One of several hands that a player makes, from the hole cards and some of the board."""
+
+    name: str
+    view: View
 
 
 def deals_of(piles: Iterable[Pile], deck: Deck) -> int:

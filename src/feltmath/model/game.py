@@ -27,7 +27,7 @@ from feltmath.model.bets import (
     has_folded,
 )
 from feltmath.model.conditions import SHOWDOWNS, SHOWDOWNS_IF_QUALIFIED, Showdown
-from feltmath.model.deal import DEALER, PLAYER, Pile, View
+from feltmath.model.deal import DEALER, PLAYER, Line, Pile, View
 from feltmath.model.decks import Deck
 from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.layouts import Layout
@@ -170,6 +170,7 @@ class Wager:
     stake: Fraction | None  # the initial wager in money, where that is known; without one, no cap is reached
 
     hand: View  # what its schedules are read by
+    lines: tuple[Line, ...] = ()  # where the player has several hands: each of them, starting with `hand`
     dealer: View | None = None  # the dealer's hand, where the two are compared
     qualifier: Threshold | None = None  # the dealer's weakest qualifying hand
 
@@ -202,6 +203,18 @@ class Wager:
     @property
     def deck(self) -> Deck:
         return self.hand.deck
+
+    @property
+    def hands(self) -> tuple[View, ...]:
+        return tuple(line.view for line in self.lines) or (self.hand,)
+
+    @property
+    def players_cards(self) -> View:
+        """Gives all the cards that the player's hands are made from. With several hands, it is not one to rank."""
+        if not self.lines:
+            return self.hand
+        piles = {pile for hand in self.hands for pile in hand.piles}
+        return replace(self.hand, piles=tuple(sorted(piles, key=lambda pile: pile.places)))
 
     def key(self, *parts: str) -> KeyPath:
         return ("wagers", self.id, *parts)
@@ -344,6 +357,7 @@ class Wager:
     def piles(self) -> set[Pile]:
         """Gives all the piles that the wager can rest on."""
         piles = {pile for paytable in self.paytables.values() for pile in piles_read(self.hand, paytable.rows)}
+        piles.update(pile for line in self.lines for pile in line.view.piles)
         return piles.union(self.dealer.piles) if self.dealer else piles
 
     @property

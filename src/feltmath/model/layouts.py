@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from feltmath.model.amounts import spell
+from feltmath.model.amounts import in_a_list, spell
 from feltmath.model.bets import PUSHES, Bet, ByHand, History, Pay
 from feltmath.model.cards import SUITS
 from feltmath.model.conditions import FOLD, LOSE, NO_QUALIFY, TIE, WIN, Ending
@@ -15,6 +15,7 @@ from feltmath.model.schedules import PAYTABLE, HandClass, Rows, Schedule
 
 ANTE_BONUS = "ante_bonus"
 ANY_OTHER_HAND = "any other hand"
+NOTHING = "nothing"
 
 # How a label starts for each result against a dealer, in the order of the table.
 _TITLES = {WIN: "win", NO_QUALIFY: "dealer does not qualify", TIE: "push", FOLD: "fold", LOSE: "lose"}
@@ -206,11 +207,33 @@ class ByStake(_OfAMainWager):
             return Placing(f"fold {amount}", (1, hand_order, staked), FOLD, staked, None)
         if named is None and net < 0:
             return Placing(f"lose {amount}", (2, hand_order, staked), LOSE, staked, None)
-        if net > 0:
-            result = WIN
-        elif net == 0:
-            result = TIE
-        else:
-            result = LOSE
+        result = _result_of(net)
         category = self._category_named(named, ending, paytable)
         return Placing(f"{named or ANY_OTHER_HAND} {amount}", (0, hand_order, -staked, sizes), result, staked, category)
+
+
+@dataclass(frozen=True)
+class ByLines(Layout):
+    """The layout of a player with several hands. A label names what each hand makes, and then the later bets."""
+
+    names: tuple[str, ...]  # of the hands
+
+    def place(self, history: History, ending: Ending, net: Fraction, paytable: Rows) -> Placing:
+        sizes = [action.size for action in history if not action.folds]
+        if not sizes:
+            return Placing("fold at once", (1,), FOLD, None, None)
+        bets = f"{'bets' if len(sizes) > 1 else 'a bet'} of {in_a_list(list(map(spell, sizes)))}"
+        if ending.folded:
+            return Placing(f"fold after {bets}", (1, len(sizes), sizes), FOLD, None, None)
+        is_paid = [any(row not in (None, DEFAULT) for _, row in hand.rows) for hand in ending.lines]
+        hands = [hand if has_a_row else None for hand, has_a_row in zip(ending.lines, is_paid, strict=True)]
+        made = [f"{name}: {hand.name if hand else NOTHING}" for name, hand in zip(self.names, hands, strict=True)]
+        label = f"{'; '.join(made)} ({bets})"
+        order = 0, [-hand.hands.weakest if hand else 0 for hand in hands], [-size for size in sizes], label
+        return Placing(label, order, _result_of(net), None, None)
+
+
+def _result_of(net: Fraction) -> str:
+    if net == 0:
+        return TIE
+    return WIN if net > 0 else LOSE

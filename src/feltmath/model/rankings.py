@@ -249,7 +249,7 @@ CATEGORY_NAMES = {each.name: each.name for each in _CATEGORIES} | _NICKNAMES
 CATEGORY_WORDS = {spelling: words_in(spelling) for spelling in sorted(CATEGORY_NAMES, key=len, reverse=True)}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def squashed(text: str) -> str:
     """Gives a name without its case, spaces or punctuation, so that two ways to type it compare equal."""
     return "".join(words_in(text))

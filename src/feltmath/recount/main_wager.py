@@ -1,5 +1,6 @@
 """Recounts every deal of the main wager, and finds the optimal strategy again."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import comb
@@ -10,12 +11,13 @@ from feltmath.model.deal import BOARD, PLAYER, deals_of
 from feltmath.model.game import Wager
 from feltmath.model.schedules import Rows
 from feltmath.recount.board_game import best_on_a_board
-from feltmath.recount.dealing import best_play_dealt_out, can_deal_out
+from feltmath.recount.dealing import best_play_dealt_out, can_deal_out, players_hands
+from feltmath.recount.lines import LinesGame
 from feltmath.recount.main_game import Nets, best_play, fits_in_memory
 from feltmath.recount.own_rows import NamedRowsClassifier
 from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.refusal import CannotRecount
-from feltmath.recount.row_finders import RankedRowFinder, qualifier_of
+from feltmath.recount.row_finders import LinesRowFinder, RankedRowFinder, qualifier_of
 from feltmath.recount.rows import Classification
 from feltmath.recount.streets import History, best_streets
 from feltmath.workers import Workers
@@ -24,6 +26,7 @@ SWEEP = "every deal recounted by a subset sweep"
 DEALT_OUT = "every dealer hand dealt out against every player hand"
 NO_METHOD = "the full audit has no second algorithm for a round of this shape; the quick one samples it"
 EVERY_SET = "every set of cards recounted without symmetry"
+EVERY_REAL_BOARD = "every board dealt to each hole, card by card"
 EVERY_BOARD = "every deal recounted by a plain sweep of each board"
 
 
@@ -76,6 +79,8 @@ def recount_main(
     wager = payer.wager
     if not can_recount(wager):
         raise CannotRecount(NO_METHOD)
+    if wager.lines:
+        return EVERY_REAL_BOARD, list(RecountOfLines(payer).every_deal(workers))
     row_finder = RankedRowFinder(wager.hand, wager.tables(wager.paytables[payer.paytable]) | dict(side_tables))
     if is_one_showdown(wager):
         sweeps = may_sweep and _can_sweep(wager) and not isinstance(row_finder.classifier, NamedRowsClassifier)
@@ -198,6 +203,32 @@ def _streets(payer: PlainPayer, row_finder: RankedRowFinder, workers: Workers) -
     counted = best_streets(row_finder.classifier, shown, betting.actions, net, workers)
     for (history, classification), deals in counted.items():
         yield Recounted(classification.category, played(history, classification), deals * orders)
+
+
+class RecountOfLines:
+    """The recount of a player who has several hands. `game` can also play one hole by itself."""
+
+    def __init__(self, payer: PlainPayer) -> None:
+        self._wager = wager = payer.wager
+        self._betting = _StreetActions(wager)
+        self._row_finder = LinesRowFinder(wager.hands, wager.tables(wager.paytables[payer.paytable]))
+        classifier = self._row_finder.by_line[0].classifier
+        self.game = LinesGame(wager, classifier, self._betting.actions, lambda *ended: payer.net(self._played(*ended)))
+
+    def _played(self, history: History, ending: int) -> Round:
+        _, rows, lines = self._row_finder.possible_rows[ending]
+        return Round(rows, self._betting.bets(history), self._betting.has_folded(history), lines=lines)
+
+    def every_deal(self, workers: Workers) -> Iterator[Recounted]:
+        deck = self._wager.deck
+        by_class = deck.treats_suits_alike and not self.game.classifier.names_suits
+        holes, weights = players_hands(deck, self.game.hole.cards, by_class, workers)
+        counted: Counter[tuple[History, int]] = Counter()
+        for played, weight in zip(workers.map(self.game.play, list(holes), "Dealing boards"), weights, strict=True):
+            for history, (by_ending,) in played.items():
+                counted.update({(history, ending): deals for ending, deals in enumerate((weight * by_ending).tolist())})
+        for (history, ending), deals in counted.items():
+            yield Recounted(self._row_finder.possible_rows[ending].category, self._played(history, ending), deals)
 
 
 def _shared_board(

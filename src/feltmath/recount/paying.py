@@ -23,6 +23,7 @@ class Round(NamedTuple):
     bets: tuple[Fraction, ...] = ()  # what was staked on each street, as far as the player went
     folded: bool = False
     showdown: Showdown | None = None  # where the dealer has a hand to beat
+    lines: tuple[Mapping[str, str | None], ...] = ()  # where the player has several hands: the rows of each
 
 
 class PlainPayer(NamedTuple):
@@ -91,7 +92,18 @@ class PlainPayer(NamedTuple):
         due = _due(bet, played)
         if not isinstance(due, ByHand):
             return due
-        if (row := played.rows[due.role]) is None:
+        if not played.lines:
+            return self._looked_up(due, played.rows)
+        if bet.line is not None:
+            return self._looked_up(due, played.lines[bet.line])
+        awards = [self._looked_up(due, rows) for rows in played.lines]
+        odds = [award for award in awards if isinstance(award, Odds)]
+        if odds != awards:
+            raise CannotRecount("the checkers can compare several hands only by their odds")
+        return max(odds)
+
+    def _looked_up(self, due: ByHand, rows: Mapping[str, str | None]) -> Award:
+        if (row := rows[due.role]) is None:
             return due.otherwise
         if due.role == PAYTABLE:
             return self.wager.paytables[self.paytable].values[row]

@@ -66,6 +66,7 @@ class RoundClassifier:
             tuple(action.size for action in history),
             has_folded(history),
             self._showdowns[showdown_index],
+            self.row_finder.possible_rows[rows_index].lines,
         )
 
     def hand_words(self, card_result: int) -> str:

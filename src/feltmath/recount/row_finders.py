@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ def rounds_in(cards: Cards) -> int:
 class HandRows(NamedTuple):
     category: str
     rows: Mapping[str, str | None]  # the row taken in each schedule, by its role
+    lines: tuple[Mapping[str, str | None], ...] = ()  # where the player has several hands: the rows of each
 
 
 class RowFinder(ABC):
@@ -94,6 +96,30 @@ class RankedRowFinder(RowFinder):
         counted = self.classifier.count(workers)
         total = sum(counted.values())
         return [(HandRows(each.category, self.rows(each)), Fraction(hands, total)) for each, hands in counted.items()]
+
+
+class LinesRowFinder(RowFinder):
+    """The row finder of a player who has several hands."""
+
+    method = "every board dealt to each hole"
+
+    def __init__(self, views: Sequence[View], tables: Mapping[str, Rows]) -> None:
+        self.by_line = [RankedRowFinder(view, tables) for view in views]
+        if len(self.by_line[0].possible_rows) ** len(views) > 2**16:
+            raise CannotRecount("its hands can end in too many ways")
+        self.possible_rows = [
+            HandRows(" and ".join(each.category for each in hands), hands[0].rows, tuple(each.rows for each in hands))
+            for hands in product(*(finder.possible_rows for finder in self.by_line))
+        ]
+
+    def indexes(self, cards: Cards) -> NDArray[np.uint16]:
+        indexes = np.zeros(rounds_in(cards), np.uint16)
+        for finder in self.by_line:
+            indexes = indexes * np.uint16(len(finder.possible_rows)) + finder.indexes(cards)
+        return indexes
+
+    def chances(self, workers: Workers) -> list[tuple[HandRows, Fraction]]:
+        raise CannotRecount("several hands are counted only together with their decisions")
 
 
 class NamedRowFinder(RowFinder):
@@ -144,12 +170,15 @@ class NamedRowFinder(RowFinder):
 
 def row_finder_for(wager: Wager, paytable: str) -> RowFinder:
     """Gives a paytable's row finder. Paytables that name the same hands share one."""
-    return _row_finder(wager.hand, tuple(wager.tables(wager.paytables[paytable]).items()), bool(wager.streets))
+    return _row_finder(wager.hands, tuple(wager.tables(wager.paytables[paytable]).items()), bool(wager.streets))
 
 
 @lru_cache(maxsize=16)
-def _row_finder(view: View, by_role: tuple[tuple[str, Rows], ...], is_main: bool) -> RowFinder:
+def _row_finder(views: tuple[View, ...], by_role: tuple[tuple[str, Rows], ...], is_main: bool) -> RowFinder:
     tables = dict(by_role)
+    if len(views) > 1:
+        return LinesRowFinder(views, tables)
+    (view,) = views
     if view.contest or (tables[PAYTABLE].named and not is_main):
         return NamedRowFinder(view, tables[PAYTABLE])
     return RankedRowFinder(view, tables)

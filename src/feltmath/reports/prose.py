@@ -23,7 +23,7 @@ TOPICS_TOLD = (
     *("deck", "ace_low", "two_straight_flushes", "two_rows", "losing_hand", "dealer_misses", "ties", "paid_by_hand"),
     *("lowest_win", "play_size", "fold_forfeits", "pays", "max_payout", "max_total_payout", "reseeds", "at_least"),
     *("below_the_seed", "replacement_resets", "fixed_prizes_from", "several_winners", "seats", "overflow"),
-    *("money_prizes", "stakes", "meter_awards", "envy", "misdeal"),
+    *("money_prizes", "stakes", "meter_awards", "envy", "misdeal", "best_line"),
 )
 
 
@@ -74,9 +74,10 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
         yield from _street(wager, number, street)
     if len(wager.streets) > 1 and wager.streets[0].ends_the_betting:
         yield "A player who has raised makes no more decisions."
-    hidden = sum(pile.cards for pile in wager.hand.piles if pile.holder == BOARD and pile.seen_from is None)
+    hidden = sum(pile.cards for pile in wager.players_cards.piles if pile.holder == BOARD and pile.seen_from is None)
     if wager.streets and hidden:
         yield f"The round ends with {_cards(hidden, 'more board card')}."
+    yield from _bets_by_line(wager)
     for _, alike in groupby(wager.bets, key=lambda bet: bet.settlement):
         yield from _settlement(wager, list(alike))
     wins = [bet.settlement.win for bet in wager.bets if not bet.is_bonus]
@@ -97,6 +98,15 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
         yield f"No single bet wins more than {wager.money(wager.caps.each)}."
     if wager.caps.total:
         yield f"One hand wins at most {wager.money(wager.caps.total)} on these bets together."
+
+
+def _bets_by_line(wager: Wager) -> Iterator[str]:
+    hands: dict[int | None, str] = {number: f"the {line.name} hand" for number, line in enumerate(wager.lines)}
+    if wager.lines and wager.is_stated("best_line"):
+        hands[None] = "whichever hand pays it most"
+    for line, hand in hands.items():
+        if bets := [bet for bet in wager.bets if bet.line == line]:
+            yield f"{subject_for(wager, bets)} is on {hand}."
 
 
 def _paytable_sentences(wager: Wager) -> Iterator[str]:
@@ -122,7 +132,7 @@ def _stakes(wager: Wager) -> Iterator[str]:
         stake = f" of {in_a_list(list(map(jackpot.money, jackpot.stakes)), 'or')}"
     early = [f"the {bet.name} ({_times(wager, [bet.units])})" for bet in wager.bets[1:] if bet.is_staked_at_once]
     early += [f"the {street.name}" for street in wager.streets if street.is_staked_early]
-    made = in_a_list([f"The {wager.unit}{stake}", *early])
+    made = in_a_list([f"The {wager.bets[0].name if wager.lines else wager.unit}{stake}", *early])
     yield f"{made} {'are' if early else 'is'} made before the deal."
 
 
@@ -144,7 +154,11 @@ def _hands(wager: Wager) -> Iterator[str]:
         ace = ""
         if view.ranking.has_ace_switch and wager.is_stated("ace_low"):
             ace = " The ace is high or low." if view.ace_low else " The ace is high only."
-        yield f"The hand is {view.words}. {view.ranking.order}{ace}"
+        hands = [
+            f"The {name} hand is the player's {_cards(own.cards_of(PLAYER))} and {board_cards_in_words(own.places)}."
+            for name, own in wager.lines
+        ]
+        yield f"{' '.join(hands) or f'The hand is {view.words}.'} {view.ranking.order}{ace}"
     if view.contest and wager.is_stated("losing_hand"):
         yield "The losing hand is the weaker of the two, whether or not the dealer qualifies. A tie has none."
     yield from own_hands_in_words(wager)
@@ -159,9 +173,9 @@ def _hands(wager: Wager) -> Iterator[str]:
 
 
 def _street(wager: Wager, number: int, street: Street) -> Iterator[str]:
-    on_time = (pile for pile in wager.hand.piles if pile.holder == BOARD and not pile.is_seen_early)
+    on_time = (pile for pile in wager.players_cards.piles if pile.holder == BOARD and not pile.is_seen_early)
     shown = sum(pile.cards for pile in on_time if pile.seen_from == number)
-    is_more = number > 0 and wager.hand.cards_seen(number - 1) > wager.hand.cards_of(PLAYER)
+    is_more = number > 0 and wager.players_cards.cards_seen(number - 1) > wager.hand.cards_of(PLAYER)
     board_cards = _cards(shown, "more board card" if is_more else "board card")
     opening = f"After seeing {board_cards}, the" if shown else "The"
     sizes = _times(wager, street.sizes)

@@ -248,7 +248,7 @@ class ReturnTable:
 
     def _rows_never_paid(self) -> Iterator[str]:
         endings = [outcome.ending for outcome in self.outcomes if outcome.deals]
-        taken = {ending.hand.row(PAYTABLE) for ending in endings}
+        taken = {hand.row(PAYTABLE) for ending in endings for hand in ending.hands}
         for row in self.wager.paytables[self.paytable].rows.names:
             if row in taken:
                 continue

@@ -36,6 +36,7 @@ from feltmath.version import FORMAT
 
 MAX_ROWS = 50
 MAX_STREETS = 6
+MAX_LINES = 4
 MAX_TESTS = 100
 MAX_PACKS = 100
 BUG = "ace, straight or flush"
@@ -55,7 +56,7 @@ TOPICS = (
     *("losing_hand", "two_rows", "fold_forfeits", "money_pays", "max_payout", "max_total_payout", "inputs", "pays"),
     *("own_contribution", "reseeds", "fixed_prizes_from", "below_the_seed", "or_meter", "replacement_resets"),
     *("reserve", "several_winners", "seats", "money_prizes", "at_least", "overflow", "stakes", "meter_awards"),
-    *("envy", "misdeal", "commission", "wild_cards", "natural", "missing_ranks"),
+    *("envy", "misdeal", "commission", "wild_cards", "natural", "best_line", "missing_ranks"),
 )
 NOTE_TEXT = Scalar({"type": "string", "minLength": 1}, read_note_text)
 SOURCE_AND_NOTE = {
@@ -237,9 +238,15 @@ ANTE_PLAY = {
     "if_dealer_misses": _if_dealer_misses(default=None),
 }
 RAISES = Key("Whether a raise ends the betting.", choice(["once", "on any street"]), default="on any street")
+STREET_WITH_A_LINE = Keys({**STREET.keys, "line": Key("The hand that its bet is on.", NAME)}, name="street with a line")
 STREETS = {
     **MAIN_WAGER,
     **WITH_A_BOARD,
+    "streets": replace(WITH_A_BOARD["streets"], shape=Entries(STREET_WITH_A_LINE, most=MAX_STREETS)),
+    "lines": Key(
+        "The player's several hands: for each, the places of the board cards that join the hole cards.",
+        Entries(one_or_several(whole(1, MAX_CARDS - 1)), most=MAX_LINES),
+    ),
     "strategies": _strategies(LINE_ON_A_STREET),
     "raises": replace(RAISES, hashed=Hashed.UNLESS_DEFAULT),
     "settle": _settle(ENDINGS_AGAINST_A_PAYTABLE),

@@ -153,4 +153,4 @@ def _piles_of(main: Wager | None, cards: int, deck: Deck) -> tuple[Pile, ...]:
         has_a_dealer = not deck.is_a_shoe and 2 * cards <= deck.size
         return (players_pile(cards), *dealers_piles(cards if has_a_dealer else 0, shown=0))
     dealers = main.dealer.piles if main.dealer else ()
-    return tuple(dict.fromkeys(main.hand.piles + dealers))  # a shared board is in both hands
+    return tuple(dict.fromkeys(main.players_cards.piles + dealers))  # a shared board is in both hands

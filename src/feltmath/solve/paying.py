@@ -6,15 +6,16 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple, TypeVar
 
-from feltmath.model.bets import LOSES, PUSHES, Award, Bet, ByHand, Caps, History, Money, Odds, Pay, Prize
+from feltmath.model.bets import LOSES, PUSHES, Award, Bet, ByHand, Caps, Due, History, Money, Odds, Pay, Prize
 from feltmath.model.conditions import Ending
 from feltmath.model.game import Jackpot, Wager
-from feltmath.model.schedules import PAYTABLE, Schedule
+from feltmath.model.schedules import PAYTABLE, HandClass, Schedule
 
 ZERO = Fraction(0)
 NO_CAPS = Caps()
 
 Number = TypeVar("Number", int, Fraction)
+Awards = list[Pay | str]  # each is a pay, or the name of the paytable's row that holds it
 Levels = Mapping[str, Fraction]  # of the meters, in money
 
 
@@ -27,20 +28,23 @@ def prize_money(prize: Prize, jackpot: Jackpot, levels: Levels) -> Fraction:
     return max(prize.floor, from_meter)
 
 
-def awards_for(wager: Wager, ending: Ending) -> list[Pay | str]:
-    """Gives each bet's pay, or the name of the paytable's row that holds it."""
-    awards: list[Pay | str] = []
+def awards_for(wager: Wager, ending: Ending) -> list[Awards]:
+    """Gives, for each bet, what it is due on each of the hands that it can be paid on."""
+    awards = []
     for bet in wager.bets:
         due = bet.settlement.due(ending)
-        if not isinstance(due, ByHand):
-            awards.append(due)
-        elif (row := ending.hand.row(due.role)) is None:
-            awards.append(due.otherwise)
-        elif due.role == PAYTABLE:
-            awards.append(row)
-        else:
-            awards.append(wager.bonuses[due.role].values[row])
+        hands = ending.hands if bet.line is None else [ending.lines[bet.line]]
+        awards.append([_award_for(wager, due, hand) for hand in hands])
     return awards
+
+
+def _award_for(wager: Wager, due: Due, hand: HandClass) -> Pay | str:
+    if not isinstance(due, ByHand):
+        return due
+    row = hand.row(due.role)
+    if row is None:
+        return due.otherwise
+    return row if due.role == PAYTABLE else wager.bonuses[due.role].values[row]
 
 
 def net_result(amounts: Iterable[Number], most_each: Number | None, most_in_all: Number | None) -> Number | int:
@@ -85,8 +89,8 @@ class Payer:
             return NO_CAPS
         return Caps(*(cap / stake if cap else None for cap in self.wager.caps))
 
-    def payoff(self, bet: Bet, award: Pay | str) -> Payoff:
-        payoff = self._before_commission(bet, award)
+    def payoff(self, bet: Bet, awards: Awards) -> Payoff:
+        payoff = max([self._before_commission(bet, award) for award in awards])
         if not self.wager.commission:
             return payoff
         kept = 1 - self.wager.commission

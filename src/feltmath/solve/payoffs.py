@@ -48,7 +48,8 @@ class Outline:
 
     def __init__(self, wager: Wager, tree: "Tree | BoardTree") -> None:
         self.wager, self.tree = wager, tree
-        self.rows = [row for row in dict.fromkeys(ending.hand.row(PAYTABLE) for ending in tree.endings) if row]
+        hands = (hand for ending in tree.endings for hand in ending.hands)
+        self.rows = [row for row in dict.fromkeys(hand.row(PAYTABLE) for hand in hands) if row]
         # These two are by whether the player has folded, and then by ending.
         self.endings = {False: tree.endings}
         if wager.can_fold:

@@ -103,6 +103,8 @@ def usable_strategies(wager: Wager) -> list[str]:
 
 def strategy_for(wager: Wager, strategy: str | StrategyFunction) -> Strategy:
     """Makes a strategy from a function, from its name, or from the weakest hand that it plays."""
+    if wager.lines and str(strategy).lower() not in (OPTIMAL, ALWAYS_PLAY):
+        raise OptionError(f"with several hands, a strategy can only be {OPTIMAL} or {ALWAYS_PLAY}")
     if callable(strategy):
         return ByFunction(getattr(strategy, "__name__", "function"), strategy)
     if not isinstance(strategy, str):

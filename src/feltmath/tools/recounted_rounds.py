@@ -9,4 +9,5 @@ from feltmath.solve.outcomes import Outcome
 def round_of(table: ReturnTable, outcome: Outcome) -> Round:
     ending = outcome.ending
     showdown = Showdown(ending.dealer_qualifies, ending.versus) if table.wager.dealer else None
-    return Round(dict(ending.hand.rows), tuple(action.size for action in outcome.history), ending.folded, showdown)
+    bets, lines = tuple(action.size for action in outcome.history), tuple(dict(hand.rows) for hand in ending.lines)
+    return Round(dict(ending.hand.rows), bets, ending.folded, showdown, lines)

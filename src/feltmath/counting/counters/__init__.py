@@ -4,6 +4,7 @@ from feltmath.counting.classifier import RowsByRole
 from feltmath.counting.counters.any_showdown import AnyShowdownCounter
 from feltmath.counting.counters.any_two_hands import AnyTwoHandsCounter
 from feltmath.counting.counters.base import Counter, Question, Unable, in_words
+from feltmath.counting.counters.lines import LinesCounter
 from feltmath.counting.counters.one_hand import BestSuitCounter, OneHandCounter
 from feltmath.counting.counters.own_hands import CardKindsCounter, ListingCounter
 from feltmath.counting.counters.shared_board import AnyBoardCounter, BoardResultCounter, SharedBoardCounter
@@ -21,6 +22,7 @@ COUNTERS: list[type[Counter]] = [
     PatternShowdownCounter,
     BestHandShowdownCounter,
     StreetCounter,
+    LinesCounter,
     CardKindsCounter,
     ListingCounter,
     TwoHandsCounter,
@@ -36,8 +38,9 @@ _answered = Recent[Counter](16)
 
 
 def counter_for(wager: Wager, tables: RowsByRole, workers: Workers) -> Counter:
+    lines = tuple(line.view for line in wager.lines)
     question = Question(
-        wager.hand, tables, len(wager.streets), wager.dealer, wager.qualifier, wager.compares_when_missed
+        wager.hand, tables, len(wager.streets), wager.dealer, wager.qualifier, wager.compares_when_missed, lines
     )
     return _answered.get(question, lambda: _cheapest(wager, question)(question, workers))
 

@@ -32,6 +32,7 @@ class Question(NamedTuple):
     dealer: View | None = None
     qualifier: Threshold | None = None
     compares_when_missed: bool = False
+    lines: tuple[View, ...] = ()  # where the player has several hands
 
     @property
     def is_usual(self) -> bool:

@@ -38,7 +38,7 @@ class StreetCounter(Counter):
 
     @staticmethod
     def seconds_for(question: Question) -> float | Unable | None:
-        if question.dealer or not question.streets:
+        if question.dealer or question.lines or not question.streets:
             return None
         cards = max_cards_listed(question.hand, question.streets)
         in_the_deck = question.hand.deck.size

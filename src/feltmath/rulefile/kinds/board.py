@@ -1,6 +1,7 @@
 """Reads the board and the streets, for the kinds of wager whose cards come a little at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from feltmath.errors import RuleError, quoted
 from feltmath.model.amounts import stored
@@ -9,6 +10,8 @@ from feltmath.model.deal import BOARD, Pile
 from feltmath.model.game import Reading
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.values import as_a_list, one_of, whole_number
+
+Places = tuple[int, ...]  # in the board, counted from 1
 
 
 def street_sections(section: Section) -> list[Section]:
@@ -21,8 +24,8 @@ def street_sections(section: Section) -> list[Section]:
     return [listed.section(number) for number in numbers]
 
 
-def board_piles(section: Section, streets: list[Section], board: int) -> list[Pile]:
-    """Divides the board into piles, by the street that shows each card and by whether it is seen early."""
+def board_piles(section: Section, streets: list[Section], board: int, lines: Collection[Places] = ()) -> list[Pile]:
+    """Divides the board into piles: by the street that shows a card, by whether it is seen early, and by its lines."""
     sizes: dict[int | None, int] = {}  # the cards that each street shows, and under None those that come after the last
     for number, street in enumerate(streets):
         sizes[number] = street.value("shows")
@@ -31,22 +34,23 @@ def board_piles(section: Section, streets: list[Section], board: int) -> list[Pi
     sizes[None] = board - sum(sizes.values())
     early: tuple[int, ...] = ()
     if "seen_early" in section.table:
-        early = section.take("seen_early", lambda value: _read_places(value, board), store=list)
+        early = section.take("seen_early", lambda value: read_places(value, board), store=list)
     piles: list[Pile] = []
     dealt = 0
     for seen_from, cards in sizes.items():
         together = range(dealt + 1, dealt + cards + 1)
         exposed = tuple(place for place in together if place in early and seen_from != 0)
         on_time = tuple(place for place in together if place not in exposed)
-        if exposed:
-            piles.append(Pile(f"board {len(piles) + 1}", BOARD, len(exposed), 0, exposed, is_seen_early=True))
-        if on_time:
-            piles.append(Pile(f"board {len(piles) + 1}", BOARD, len(on_time), seen_from, on_time))
+        for places, is_early in ((exposed, True), (on_time, False)):
+            for _, alike in groupby(places, key=lambda place: [place in line for line in lines]):
+                own = tuple(alike)
+                name = f"board {len(piles) + 1}"
+                piles.append(Pile(name, BOARD, len(own), 0 if is_early else seen_from, own, is_seen_early=is_early))
         dealt += cards
     return piles
 
 
-def _read_places(value: object, board: int) -> tuple[int, ...]:
+def read_places(value: object, board: int) -> Places:
     places = [whole_number(1, board)(place) for place in as_a_list(value)]
     if len(set(places)) < len(places):
         raise RuleError(f"names a card twice: {quoted(value)}")
@@ -94,9 +98,9 @@ def check_ways_to_bet(section: Section, streets: Sequence[Street], most: int) ->
         raise section.error(f"there are {ways:,} ways to bet; the limit is {most:,}", "streets")
 
 
-def street_readings(unit: str, streets: Sequence[Street], upcards: int = 0) -> Iterator[Reading]:
+def street_readings(unit: str, streets: Sequence[Street], upcards: int = 0, hands: int = 1) -> Iterator[Reading]:
     staked = "the bets not taken back" if any(each.is_staked_early for each in streets) else "everything staked"
-    answer = f"The {unit} alone. The element of risk counts {staked}."
+    answer = f"{'One' if hands > 1 else 'The'} {unit} alone. The element of risk counts {staked}."
     yield Reading("edge", "What is the house edge a share of?", answer)
     answer = "Cards shown together are unordered, and cards shown one after another are ordered."
     yield Reading("deals", "What counts as one deal?", answer)

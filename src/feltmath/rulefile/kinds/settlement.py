@@ -47,6 +47,12 @@ class UsualBet:
     street: int | None = None
     units: Fraction = Fraction(1)
     is_out_at_a_fold: bool = True  # whether the player can fold once it is staked
+    line: int | None = None  # which of several hands it is on
+
+    @property
+    def has_a_name_of_its_own(self) -> bool:
+        """Says whether `settle` can tell it from the others that share its key."""
+        return self.street is not None or self.line is not None
 
 
 class SettledBets(NamedTuple):
@@ -89,7 +95,7 @@ def read_settlement(
     bets = []
     for bet in usual:
         settlement = section.attempt(partial(reader.settlement, section, bet), fallback=_resolved([bet.lines]))
-        bets.append(Bet(bet.name, settlement, bet.street, bet.units))
+        bets.append(Bet(bet.name, settlement, bet.street, bet.units, line=bet.line))
     bets = _with_money_paid_once(section, bets, paytables)
     bonuses = dict(reader.tables)
     if bonus.values:
@@ -172,7 +178,7 @@ class _SettleReader:
     def settlement(self, wager: Section, bet: UsualBet) -> Settlement:
         """A street's own lines replace those for all the later bets, which replace the usual ones."""
         layers = [bet.lines, self._given.get(bet.key, {})]
-        if bet.street is not None and bet.name not in (ANTE, BLIND):
+        if bet.has_a_name_of_its_own and bet.name not in (ANTE, BLIND):
             layers.append(self._given.get(bet.name, {}))
         try:
             return _resolved(layers)
@@ -185,7 +191,7 @@ class _SettleReader:
         if meant is None:
             raise settle.error(unknown("bet", name, known), name)
         bets = [bet for bet in self._bets if meant in (bet.key, bet.name)]
-        target = meant if bets[0].street is not None else bets[0].key
+        target = meant if bets[0].has_a_name_of_its_own else bets[0].key
         if target in self._given:
             raise settle.error(f"settles the {bets[0].name} a second time", name)
         section = settle.section(name, required=False)

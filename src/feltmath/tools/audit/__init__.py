@@ -16,6 +16,7 @@ from feltmath.rulefile.load import GameSource
 from feltmath.tools.audit import side_bets
 from feltmath.tools.audit.board_samples import balance_boards, deal_out_boards
 from feltmath.tools.audit.findings import AuditFinding, compare_in_full
+from feltmath.tools.audit.line_samples import deal_out_holes
 from feltmath.tools.audit.samples import balance, deal_out_hands
 from feltmath.tools.verdict import Verdict, check_seed
 
@@ -55,7 +56,7 @@ def audit(
     threads: int | None = None,
     progress: bool = False,
 ) -> Audit:
-    """Recounts every wager. Without `full`, a showdown against the dealer is only sampled."""
+    """Recounts every wager. Without `full`, a showdown or a game of several hands is only sampled."""
     check_seed(seed)
     return run_audit(pricer_for(game, threads, progress, wager=wager, paytable=paytable, stake=stake), full, seed)
 
@@ -88,11 +89,14 @@ class _AuditRun:
     def main_wager(self, table: ReturnTable) -> Iterator[AuditFinding]:
         wager = table.wager
         payer = self._payer(wager, table.paytable)
+        left_out = [] if self.full else [f"its rows and its strategy, which are only sampled{self.advice}"]
+        if wager.lines and not self.full:
+            sampled = deal_out_holes(self.pricer.solution(table.paytable), table, payer, self.seed, self.pricer.workers)
+            yield replace(sampled, not_covered=left_out)
         if wager.dealer:
             if not self.has_dealt_out:  # one sample of hands serves for every paytable
                 self.has_dealt_out = True
                 yield self._deal_out(table)
-            left_out = [] if self.full else [f"its rows and its strategy, which are only sampled{self.advice}"]
             yield replace(self._balance(table, payer), not_covered=left_out)
         if self._recounts(wager):
             method, deals = self._main_deals(wager, table.paytable)
@@ -135,7 +139,7 @@ class _AuditRun:
         return balance(self.pricer.solution(table.paytable), table, payer)
 
     def _recounts(self, main: Wager) -> bool:
-        return self.full or not main.dealer
+        return self.full or not (main.dealer or main.lines)
 
     def _payer(self, wager: Wager, paytable: str) -> PlainPayer:
         return PlainPayer(self.pricer.staked(wager), paytable, self.pricer.options.meters)

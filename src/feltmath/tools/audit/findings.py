@@ -62,7 +62,9 @@ def compare(
 
 def words_for(category: str, played: Round, net: Fraction) -> str:
     """Names an outcome. The engine's deals and the recount's are matched by these names."""
-    parts = [category, *(f"as {row}" for row in dict.fromkeys(played.rows.values()) if row not in (None, category))]
+    parts = [category]
+    for rows in played.lines or [played.rows]:
+        parts += [f"as {row}" for row in dict.fromkeys(rows.values()) if row != category and (row or played.lines)]
     if played.bets:
         parts.append(f"after bets of {' '.join(map(spell, played.bets))}")
     if showdown := played.showdown:
@@ -101,6 +103,8 @@ def _opening(table: ReturnTable, payer: PlainPayer, category: str, played: Round
 
 def _labels_name_the_paytables_rows(wager: Wager) -> bool:
     """That is so unless some other table pays too, or a final hand is paid without the paytable."""
+    if wager.lines:
+        return False
     roles = {role for bet in wager.bets for role in bet.settlement.roles}
     return roles == {PAYTABLE} and (wager.dealer is not None or all(bet.settlement.roles for bet in wager.bets))
 
@@ -133,7 +137,8 @@ def compare_in_full(table: ReturnTable, payer: PlainPayer, method: str, recounte
         staked += sum(payer.staked(bet, played) for bet in table.wager.bets if not bet.is_bonus) * deals
     engine: Counter[str] = Counter()
     for outcome in table.outcomes:
-        engine[words_for(outcome.ending.hand.hands.category, round_of(table, outcome), outcome.net)] += outcome.deals
+        category = " and ".join(hand.hands.category for hand in outcome.ending.hands)
+        engine[words_for(category, round_of(table, outcome), outcome.net)] += outcome.deals
     for row in table.rows:
         engine[f"the rows for {_longest_opening(row.outcome, openings)} at net {spell(row.net)}"] += row.count
     measures = {

@@ -14,6 +14,7 @@ from feltmath.tools.charts.bands import ByStrength, best_threshold, by_strength
 from feltmath.tools.charts.boards import board_charts
 from feltmath.tools.charts.charts import StreetChart
 from feltmath.tools.charts.draws import street_charts
+from feltmath.tools.charts.lines import line_charts
 from feltmath.tools.charts.starting_hands import StartingHands
 
 
@@ -41,7 +42,9 @@ def main_table(pricer: Pricer) -> tuple[Wager, str]:
     for wager, paytable in pricer.chosen():
         if wager.streets:
             return wager, paytable
-    raise OptionError("only a wager with a decision has a strategy, and none is among the wagers and paytables chosen")
+    raise OptionError(
+        "only a main wager with a decision has a strategy, and none is among the wagers and paytables chosen"
+    )
 
 
 def strategy_warnings(pricer: Pricer) -> list[str]:
@@ -68,6 +71,9 @@ def study_strategy(pricer: Pricer) -> Study:
     if wager.shares_a_board:
         grid, charts, by_charts = board_charts(solution)
         pricers[by_charts.name] = pricer.with_options(strategy=by_charts)
+    elif wager.lines:
+        charts, by_lines = line_charts(solution, lambda each: pricer.with_options(strategy=each).solution(paytable))
+        pricers[by_lines.name] = pricer.with_options(strategy=by_lines)
     elif solution.hand_groups():
         bands = by_strength(solution)
     else:

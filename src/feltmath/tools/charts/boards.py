@@ -18,7 +18,7 @@ from feltmath.solve.decisions import Choices, Decision, DecisionPoint, Seen, Sta
 from feltmath.solve.solution import Solution
 from feltmath.tools.charts.board_features import HAND, BoardFeature, features_for, hands_in_words
 from feltmath.tools.charts.charts import ChartRow, Feature, StreetChart, column_titles
-from feltmath.tools.charts.sorting import Regrets, SortedRow, rows_for
+from feltmath.tools.charts.sorting import Regrets, SortedRow, choices_by, rows_for
 from feltmath.tools.charts.starting_hands import StartingHands, starting_hands
 
 ROUNDS_SAMPLED = 100_000
@@ -37,18 +37,7 @@ class _FittedRows:
     def choices(self, seen: BoardSituations, history: History) -> Choices:
         used = {index for row in self.rows for index in row.spans}
         values = {index: self.features[index].values_in(seen).astype(np.uint8) for index in used}
-        # No two rows overlap, so each can add its choice where it fits, and a choice of 0 needs no work.
-        choices = np.zeros(len(seen.strengths), np.int16)
-        for row in self.rows:
-            if choice := row.choices[self.histories.index(history)]:
-                fits = np.ones(len(choices), bool)
-                for index, (least, most) in row.spans.items():
-                    if least is not None:
-                        fits &= values[index] >= least
-                    if most is not None:
-                        fits &= values[index] <= most
-                choices += fits * np.int16(choice)
-        return choices
+        return choices_by(self.rows, self.histories.index(history), values, len(seen.strengths))
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class StreetChart:
     features: list[Feature]  # those that some row uses
     columns: list[tuple[str, list[History]]]  # a title, and the earlier bets that it is for
     rows: list[ChartRow]  # best hands first
-    is_exact: bool = True  # if not, it was fitted to a sample, and its rows' shares are not known
+    is_exact: bool = True  # if not, it was fitted, and its rows' shares are not known
 
 
 def narrowed(own: Span | None, outer: Span) -> Span:
@@ -58,7 +58,11 @@ def column_titles(columns: list[list[History]]) -> list[str]:
     no_total_is_shared = sum(map(len, totals)) == len(set().union(*totals))
     if no_total_is_shared:
         return ["Staked " + " or ".join(f"{spell(total)}x" for total in own) for own in totals]
-    return ["After " + " or ".join(map(_sizes_in, column)) for column in columns]
+    return titled_by_their_bets(columns)
+
+
+def titled_by_their_bets(columns: list[list[History]]) -> list[str]:
+    return ["After " + " or ".join(map(_sizes_in, column)) for column in columns] if len(columns) > 1 else ["Action"]
 
 
 def _sizes_in(history: History) -> str:

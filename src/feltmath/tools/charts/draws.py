@@ -15,15 +15,11 @@ from numpy.typing import NDArray
 
 from feltmath.counting.arrays import Counts, Hands, cards_in
 from feltmath.model.bets import Action, staked_in
-from feltmath.model.cards import ACE, RANK_NAMES, SUITS, face_name
-from feltmath.model.phrases import HandRange, whole_category
-from feltmath.model.rankings import strength_from
-from feltmath.model.schedules import ranges_of
-from feltmath.solve.features import cards_among, straights_open, suit_lengths, wild_cards_in, without_wild_cards
+from feltmath.model.cards import RANK_NAMES, SUITS
 from feltmath.solve.solution import Solution, SolvedSituations
-from feltmath.tools.charts.charts import ChartRow, Feature, StreetChart, column_titles, narrowed
+from feltmath.tools.charts.charts import ChartRow, StreetChart, column_titles, narrowed
+from feltmath.tools.charts.draw_features import draw_features, range_name, ranges_so_far
 
-CARDS_IN_THE_EXAMPLE = 5  # of a straight
 MAX_RANKS_NAMED = 12  # sets of ranks that one row may name as its exceptions
 MAX_SITUATIONS_SEARCHED = 100 * MAX_RANKS_NAMED  # for such exceptions
 
@@ -53,18 +49,14 @@ class _ChartBuilder:
         self.plays, self.play_of = np.unique(choices, axis=0, return_inverse=True)
         self.play_of = self.play_of.ravel()
         self.pay_rows = optimal.payer.paytable.rows
-        view = self.wager.hand
-        bottom = whole_category(view.ranking, view.ranking.categories[0].name)
-        self.ranges = ranges_of(view.ranking, view.cards, [self.pay_rows])
-        if self.ranges[0].weakest > bottom.weakest:  # a part of a hand can be weaker than any whole one
-            self.ranges.insert(0, bottom._replace(name="anything weaker"))
-        self.features = list(self._features())
+        self.ranges = ranges_so_far(self.wager.hand, self.pay_rows)
+        self.features = list(draw_features(self.wager.hand, self.street, self.hands, self.pay_rows))
 
     def chart(self) -> StreetChart:
         made = np.searchsorted([hands.weakest for hands in self.ranges], self.situations.strengths, side="right") - 1
         rows: list[ChartRow] = []
         for index in np.unique(made).tolist():
-            own = [replace(row, hands=(_range_name(self.ranges[index]),)) for row in self._rows(made == index)]
+            own = [replace(row, hands=(range_name(self.ranges[index]),)) for row in self._rows(made == index)]
             if rows and len(own) == 1 and _can_merge(rows[-1], own[0]):
                 rows[-1] = replace(rows[-1], hands=rows[-1].hands + own[0].hands)
             else:
@@ -73,55 +65,6 @@ class _ChartBuilder:
         columns = list(zip(column_titles(self.columns), self.columns, strict=True))
         name, cards = self.wager.streets[self.street].name, self.wager.hand.cards_seen(self.street)
         return StreetChart(name, cards, features, columns, rows[::-1])
-
-    def _features(self) -> Iterator[Feature]:
-        view = self.wager.hand
-        seen = view.cards_seen(self.street)
-        to_come = view.cards - seen
-        wilds = wild_cards_in(self.hands, view.deck)
-        if view.deck.wilds:
-            yield Feature("Wild", wilds, "how many of the cards are wild")
-        ordinary = without_wild_cards(self.hands, view.deck)
-        lengths = suit_lengths(ordinary) + wilds[:, np.newaxis]
-        longest = lengths.max(axis=1)
-        for number, suit in enumerate(SUITS):
-            if any(phrase.suit == suit for phrase in self.pay_rows.phrases):
-                yield Feature(suit.capitalize(), lengths[:, number], f"how many of the cards are {suit}")
-        if view.ranking.by_length:
-            yield Feature("Longest suit", longest, "the cards in the longest suit")
-            yield Feature("Second suit", np.sort(lengths)[:, -2], "the cards in the second-longest suit")
-            return
-        needed = view.ranking.cards[0] - to_come  # of one suit, for a flush to be possible
-        draws = np.where(longest >= needed, longest, 0)
-        if needed == seen:
-            yield Feature("Suited", draws, "whether all the cards are of one suit", {0: "no", seen: "yes"})
-        else:
-            yield Feature("Flush draw", draws, "the cards in the longest suit, or 0 if no flush can come")
-        straights = straights_open(self.hands, view, to_come)
-        meaning = "how many different straights can still be made"
-        if view.ranking.cards[0] == CARDS_IN_THE_EXAMPLE:
-            meaning += ": 2 with 5-6-7-8, and 1 with 5-6-7-9"
-        yield Feature("Straights", straights, meaning)
-        tiers = self._tiers()
-        titles = []
-        for low, high in pairwise([*tiers, ACE + 1]):
-            title = f"{face_name(low)} to {face_name(high - 1)}" if high > low + 1 else f"{face_name(low)}s"
-            titles.append(title)
-            yield Feature(title, cards_among(ordinary, range(low, high)), "how many of the cards have these ranks")
-        if len(tiers) > 1:
-            points = np.sum([cards_among(ordinary, range(low, ACE + 1)) for low in tiers], axis=0)
-            worth = ", ".join(f"{each} for each card from {title}" for each, title in enumerate(titles, 1))
-            yield Feature("Points", points, f"add {worth}")
-
-    def _tiers(self) -> list[int]:
-        """Gives the faces at which a pair starts to be paid differently."""
-        if not self.wager.hand.ranking.has("pair"):
-            return []
-        pair = self.wager.hand.ranking.number("pair")
-        faces = range(2, ACE + 1)
-        starts = [hands.weakest for hands in self.ranges]
-        range_of_pair = np.searchsorted(starts, [strength_from(pair, (face, face)) for face in faces], "right")
-        return [faces[index + 1] for index in np.flatnonzero(np.diff(range_of_pair)).tolist()]
 
     def _rows(self, is_in: NDArray[np.bool_]) -> list[ChartRow]:
         """Finds the fewest rows for the hands of one range. Hands are of one kind if no feature tells them apart."""
@@ -175,10 +118,6 @@ class _ChartBuilder:
 
     def _actions_of(self, play: int) -> tuple[Action, ...]:
         return tuple(self.actions[choice] for choice in self.plays[play])
-
-
-def _range_name(hands: HandRange) -> str:
-    return "no pair" if hands.name == "high card" else hands.name
 
 
 def _can_merge(one: ChartRow, other: ChartRow) -> bool:

@@ -10,7 +10,7 @@ from itertools import repeat
 
 import numpy as np
 
-from feltmath.counting.arrays import Counts, Hands, Values, cards_in
+from feltmath.counting.arrays import Counts, Hands, Values, cards_in, together
 from feltmath.counting.board_situations import BoardSituations
 from feltmath.model.amounts import rounded, spell
 from feltmath.model.cards import card_name
@@ -41,17 +41,23 @@ def decision_rows(solution: Solution) -> Iterator[CsvRow]:
     cards = ["cards"]
     if wager.shares_a_board:
         cards = ["hole", "board"] + ["upcard"] * wager.upcards
+    elif wager.lines:
+        cards = ["hole", *(f"{line.name} line" for line in wager.lines)]
     yield ["street", "bets", *cards, "situations", *actions, "best"]
     for situations in solution.situations():
-        yield from _rows_by_cards(situations, actions)
+        yield from _rows_by_cards(wager, situations, actions)
 
 
-def _rows_by_cards(situations: SolvedSituations, actions: list[str]) -> Iterator[CsvRow]:
+def _rows_by_cards(wager: Wager, situations: SolvedSituations, actions: list[str]) -> Iterator[CsvRow]:
     """Gives a row for each suit class that is reached. Without a shared board, the best hands come first."""
     seen, history = situations.seen, situations.history
     reached = np.flatnonzero(situations.weights)
     if isinstance(seen, BoardSituations):
         piles = [seen.holes, seen.boards[seen.rows], seen.upcards]
+    elif dealt := seen.examples:
+        hole = wager.hand.piles[0]
+        by_line = ([pile for pile in hand.piles if pile in dealt and pile != hole] for hand in wager.hands)
+        piles = [dealt[hole], *(together(dealt, own) for own in by_line)]
     else:
         piles = [seen.hands]
         reached = reached[np.argsort(-seen.strengths[reached].astype(np.int64), kind="stable")]

@@ -106,8 +106,8 @@ def _how_to_read(charts: list[StreetChart]) -> Iterator[Block]:
     text = "Count the board's cards with your own. Each hand fits one row of a chart, and only one."
     if fitted := [chart.street for chart in charts if not chart.is_exact]:
         yield Text(
-            f"{text} No short chart is optimal for the {' or the '.join(fitted)}: the rows were fitted to a sample of "
-            "rounds. Their cost, below, is exact, and the hand command gives the best play for any hand."
+            f"{text} No short chart is optimal for the {' or the '.join(fitted)}: the rows were fitted to the "
+            "exact values. Their cost, below, is exact, and the hand command gives the best play for any hand."
         )
     elif all(row.share == 1 for chart in charts for row in chart.rows):
         yield Text(f"{text} These charts are the optimal strategy, exactly.")
@@ -121,8 +121,10 @@ def _how_to_read(charts: list[StreetChart]) -> Iterator[Block]:
     for title, meaning in meanings.items():
         titles.setdefault(meaning, []).append(title)
     key = [f"{', '.join(names)}: {meaning}." for meaning, names in titles.items()]
-    if any(len(chart.columns) > 1 for chart in charts):
+    if any(title.startswith("Staked") for chart in charts for title, _ in chart.columns):
         key.append("Staked: all that is out so far. There is a column for each amount that optimal play can reach.")
+    if any(title.startswith("After") for chart in charts for title, _ in chart.columns):
+        key.append("After: the earlier bets, in order.")
     if key:
         yield Bullets(key)
 

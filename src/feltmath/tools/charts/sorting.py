@@ -3,6 +3,7 @@
 This only proposes a chart, so it may use floating point. What the chart costs is then counted exactly.
 """
 
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feltmath.counting.arrays import Counts
+from feltmath.solve.decisions import Choices
 from feltmath.tools.charts.charts import Span, narrowed
 
 MAX_LIMITS = 12  # on one row
@@ -96,3 +98,21 @@ def _impurity(totals: Regrets) -> NDArray[np.float64]:
     """
     with np.errstate(divide="ignore"):
         return np.asarray((1 / (1 / totals).sum(axis=2)).sum(axis=1))
+
+
+def choices_by(
+    rows: Sequence[SortedRow], column: int, values: Mapping[int, NDArray[np.integer]], hands: int
+) -> Choices:
+    """Plays so many hands from one column of the rows. `values` has each feature that the rows use."""
+    # No two rows overlap, so each can add its choice where it fits, and a choice of 0 needs no work.
+    choices = np.zeros(hands, np.int16)
+    for row in rows:
+        if choice := row.choices[column]:
+            fits = np.ones(hands, bool)
+            for index, (least, most) in row.spans.items():
+                if least is not None:
+                    fits &= values[index] >= least
+                if most is not None:
+                    fits &= values[index] <= most
+            choices += fits * np.int16(choice)
+    return choices

@@ -15,7 +15,7 @@ from feltmath.model.schedules import PAYTABLE, Rows, Schedule, in_order, ranges_
 from feltmath.returns.options import Amount, read_option
 from feltmath.returns.pricer import Pricer
 from feltmath.returns.tables import ReturnTable
-from feltmath.solve.outcomes import Outcome, outcome_of
+from feltmath.solve.outcomes import Outcome
 from feltmath.solve.paying import Payer
 from feltmath.tools.design.search import Rung
 
@@ -170,17 +170,25 @@ class Ladders:
         lowest_row = next(iter(self.present))
         rows = {row, None} if row == lowest_row else {row}
         parts = [part for part in self._solver.parts if next(iter(part.rows), None) in rows]
-        held = [each for each in played_as.outcomes if each.ending.hand.row(PAYTABLE) in rows] if played_as else []
+        every_outcome = played_as.outcomes if played_as else []
+        held = [each for each in every_outcome if any(hand.row(PAYTABLE) in rows for hand in each.ending.hands)]
+        # With several hands, an outcome goes with the first hand's row. Another's row adds only the change in it.
+        of_other_rows = self._paid([each for each in held if each.ending.hand.row(PAYTABLE) not in rows], self.present)
         rungs = []
         for pay, distance in distances.items():
-            payer = self._payer({**self.present, row: pay})
             if played_as:
-                outcomes = [outcome_of(payer, each.history, each.ending, each.deals) for each in held]
+                outcomes = self._paid(held, {**self.present, row: pay})
             else:
+                payer = self._payer({**self.present, row: pay})
                 outcomes = [each for part in parts for each in part.outcomes(payer)]
             worth = self.wager.as_odds(self._pay(row, pay))
-            rungs.append(Rung(pay, worth, distance, self._moment(outcomes, 1), self._moment(outcomes, 2)))
+            mean, square = (self._moment(outcomes, power) - self._moment(of_other_rows, power) for power in (1, 2))
+            rungs.append(Rung(pay, worth, distance, mean, square))
         return rungs
+
+    def _paid(self, outcomes: Sequence[Outcome], pays: Pays) -> list[Outcome]:
+        payer = self._payer(pays)
+        return [each._replace(net=payer.net(each.history, each.ending)) for each in outcomes]
 
     def _moment(self, outcomes: Sequence[Outcome], power: int) -> Fraction:
         return sum((each.net**power * each.deals for each in outcomes), Fraction()) / self._total

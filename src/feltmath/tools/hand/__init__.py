@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
+import numpy as np
+
 from feltmath.counting.arrays import Dealt, hand_of, together
 from feltmath.counting.clauses import Deals
 from feltmath.counting.counters.own_hands import reader_for
@@ -42,7 +44,7 @@ class Standing:
 
     wager: Wager
     paytable: str
-    hand: Hand
+    hands: list[Hand]  # as far as they are dealt
     street: Street | None  # the decision to make; None once the bets are all made
     endings: dict[str, int]  # the deals still to come: by the result against the dealer, or else by paytable row
     values: dict[Action, Fraction]  # of each action, by rising size, with optimal play after it
@@ -206,8 +208,8 @@ def _read_action(street: Street, word: str) -> Action:
 
 def _with_forced_bets(wager: Wager, history: History, known: Known) -> History:
     """Adds the bets that the board implies: where only one action lets the betting go on, it must have been taken."""
-    cards_given = sum(pile.cards for pile in wager.hand.piles if pile in known)
-    while not wager.is_over(history) and wager.hand.cards_seen(len(history)) < cards_given:
+    cards_given = sum(pile.cards for pile in wager.players_cards.piles if pile in known)
+    while not wager.is_over(history) and wager.players_cards.cards_seen(len(history)) < cards_given:
         street = wager.streets[len(history)]
         onward = [action for action in street.actions if not wager.is_over((*history, action))]
         if len(onward) != 1:
@@ -217,14 +219,15 @@ def _with_forced_bets(wager: Wager, history: History, known: Known) -> History:
 
 
 def _standing(pricer: Pricer, wager: Wager, paytable: str, known: Known, history: History) -> Standing:
-    view = wager.hand
     is_over = wager.is_over(history)
-    hand = evaluate_cards([card for pile in view.piles for card in known.get(pile, ())], view.ranking, view.ace_low)
+    hands = [
+        evaluate_cards([card for pile in view.piles for card in known.get(pile, ())], view.ranking, view.ace_low)
+        for view in wager.hands
+    ]
     if is_over and not wager.dealer:
         outcome = _settle(pricer, wager, paytable, known, folded=False, history=history)
         if outcome:
-            row = outcome.ending.hand.row(PAYTABLE) or NO_ROW
-            return Standing(wager, paytable, hand, None, {row: 1}, {}, outcome.net)
+            return Standing(wager, paytable, hands, None, {_rows_in_words(wager, outcome.ending): 1}, {}, outcome.net)
     street = wager.street_reached(history)
     _check_board(wager, known, street, len(history))
     solution = pricer.solution(paytable)
@@ -234,14 +237,14 @@ def _standing(pricer: Pricer, wager: Wager, paytable: str, known: Known, history
     if is_over:
         _check_the_last_size(solution, history, dealt)
         won = sum(solution.payer.net(history, ending) * count for ending, count in deals.items() if count)
-        return Standing(wager, paytable, hand, None, endings, {}, Fraction(won, sum(deals.values())))
+        return Standing(wager, paytable, hands, None, endings, {}, Fraction(won, sum(deals.values())))
     values = _action_values(solution, history, dealt)
     preferred_first = reversed(values) if wager.larger_on_a_tie else values
     chosen = best = max(preferred_first, key=values.__getitem__)
     if isinstance(pricer.options.strategy, Stated):
         asked = solution.decide(history, dealt)
         chosen = asked.actions[asked.choices[0]]
-    return Standing(wager, paytable, hand, wager.streets[street], endings, values, values[best], best, chosen)
+    return Standing(wager, paytable, hands, wager.streets[street], endings, values, values[best], best, chosen)
 
 
 def _action_values(solution: Solution, history: History, dealt: Dealt) -> dict[Action, Fraction]:
@@ -262,7 +265,7 @@ def _check_the_last_size(solution: Solution, history: History, dealt: Dealt) -> 
 
 def _check_board(wager: Wager, known: Known, street: int, bets: int) -> None:
     """Refuses a board that does not fit the number of bets made."""
-    board = [pile for pile in wager.hand.piles if pile.holder == BOARD]
+    board = [pile for pile in wager.players_cards.piles if pile.holder == BOARD]
     given = sum(pile.cards for pile in board if pile in known)
     seen = sum(pile.cards for pile in board if pile.is_seen(street))
     is_dealt_on = given > seen and bets > street and wager.shares_a_board  # with no decision left
@@ -284,8 +287,15 @@ def _endings(wager: Wager, deals: Mapping[Ending, int]) -> dict[str, int]:
             return dict(named)
         return {name: count for name, count in named.items() if count or name in RESULTS}
     for ending, count in reversed(list(deals.items())):
-        named[ending.hand.row(PAYTABLE) or NO_ROW] += count
+        named[_rows_in_words(wager, ending)] += count
     return {row: named[row] for row in sorted(named, key=lambda row: row == NO_ROW) if named[row]}
+
+
+def _rows_in_words(wager: Wager, ending: Ending) -> str:
+    rows = [hand.row(PAYTABLE) or NO_ROW for hand in ending.hands]
+    if not wager.lines:
+        return rows[0]
+    return "; ".join(f"{line.name}: {row}" for line, row in zip(wager.lines, rows, strict=True))
 
 
 def _against_the_dealer(wager: Wager, ending: Ending) -> str:
@@ -299,13 +309,14 @@ def _settle(
 ) -> Outcome | None:
     """Settles a wager against its paytable, or gives None if it reads cards that are not known."""
     pays = wager.paytables[paytable]
-    if not piles_read(wager.hand, pays.rows) <= known.keys():
+    if not all(piles_read(hand, pays.rows) <= known.keys() for hand in wager.hands):
         return None
     dealt = {pile: hand_of(cards, wager.deck) for pile, cards in known.items()}
     if wager.streets:
         classifier = classifier_for(wager.hand, tuple(wager.tables(pays).items()))
-        classes, (index,) = classifier.classes_of(together(dealt, wager.hand.piles))
-        ending = Ending(classes[index])
+        classes, indexes = classifier.classes_of(np.concatenate([together(dealt, hand.piles) for hand in wager.hands]))
+        hands = tuple(classes[index] for index in indexes.tolist())
+        ending = Ending(hands[0], lines=hands if wager.lines else ())
     else:
         (ending,), _ = reader_for(wager.hand, pays.rows).endings(Deals(dealt))
     return outcome_of(pricer.payer(wager, pays), history, ending._replace(folded=folded), deals=1)

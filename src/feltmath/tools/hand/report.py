@@ -49,7 +49,8 @@ def _names(cards: tuple[int, ...]) -> str:
 
 def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
     wager = standing.wager
-    sentences = [f"The hand is {standing.hand}."]
+    names = [f"{line.name} hand" for line in wager.lines] or ["hand"]
+    sentences = [f"The {name} is {hand}." for name, hand in zip(names, standing.hands, strict=True)]
     if study.history:
         made = zip(wager.streets, study.history, strict=False)
         sentences.append(f"So far: {'; '.join(f'{street.name}, {action.name}' for street, action in made)}.")
@@ -69,6 +70,7 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
     endings: list[list[Cell]] = [
         [titles.get(name, name), whole(count), decimal(Fraction(count, total), 6)]
         for name, count in [*standing.endings.items(), ("Total", total)]
+        if count or name != NO_QUALIFY
     ]
     is_whole = len(study.cards) + len(study.board) == wager.hand.cards
     counted = "Dealer hands" if wager.dealer and is_whole else "Deals"
@@ -95,8 +97,8 @@ def hand_record(study: OneHand) -> Record:
     if standing := study.standing:
         endings_key = "dealer" if standing.wager.dealer else "outcomes"
         record |= {
-            "category": standing.hand.category,
-            "ranks": standing.hand.ranks,
+            "category": standing.hands[0].category,
+            "ranks": standing.hands[0].ranks,
             "paytable": standing.paytable,
             "street": standing.street.name if standing.street else None,
             "best": standing.best.name if standing.best else None,
@@ -105,6 +107,11 @@ def hand_record(study: OneHand) -> Record:
             endings_key: {name: str(count) for name, count in standing.endings.items()},
             "actions": {action.name: str(value) for action, value in standing.values.items()},
         }
+        if lines := standing.wager.lines:
+            record["lines"] = {
+                line.name: {"category": hand.category, "ranks": hand.ranks}
+                for line, hand in zip(lines, standing.hands, strict=True)
+            }
     side_bets = [
         {
             "wager": wager.id,

@@ -39,15 +39,22 @@ def match_rows(
     pieces: Sequence[Piece],
     mapping: Mapping[str, str],
     is_a_table: bool = False,
+    already_read: dict[Claim, Match] | None = None,
 ) -> list[Match]:
-    """Gives each claim its pieces. The more particular label takes its own first, and a wider one has what is left."""
-    own = {row.outcome: Match(tuple(each for each in pieces if each.row is row), "label") for row in result.rows}
+    """Gives each claim its pieces. The more particular label takes its own first, and a wider one has what is left.
+
+    A caller that tries again with fewer claims can keep `already_read`, so that no claim is read twice.
+    """
     labels = [claim.label for claim in claims]
-    if not mapping and sorted(labels) == sorted(own) and all(match.pieces for match in own.values()):  # our own table
-        return [own[label] for label in labels]
-    wanted = [
-        _ClaimReader(index, result, pieces, is_a_table).read(claim, mapping) for index, claim in enumerate(claims)
-    ]
+    if not mapping and sorted(labels) == sorted(row.outcome for row in result.rows):  # our own table
+        own = {row.outcome: Match(tuple(each for each in pieces if each.row is row), "label") for row in result.rows}
+        if all(match.pieces for match in own.values()):
+            return [own[label] for label in labels]
+    already_read = {} if already_read is None else already_read
+    for index, claim in enumerate(claims):
+        if claim not in already_read:
+            already_read[claim] = _ClaimReader(index, result, pieces, is_a_table).read(claim, mapping)
+    wanted = [already_read[claim] for claim in claims]
 
     def turn_of(index: int) -> tuple[bool, bool, int]:
         """A row that only its pay explains goes last, and a bare "lose" in a wager with no dealer just before."""
@@ -110,7 +117,7 @@ class _ClaimReader:
             meant = {piece for name in names for piece in self._mapped(name.strip())}
             return Match(tuple(piece for piece in self.pieces if piece in meant), "map")
         own_row = self._own_row(claim.label)
-        if own_row and all(piece.named for piece in own_row):
+        if own_row and (self.result.wager.lines or all(piece.named for piece in own_row)):
             return Match(own_row, "label")
         by_net = re.fullmatch(r"(?i)(win|lose)s? [+-]?(\d{1,9})", claim.label)
         if by_net and not self.result.wager.hand.ranking.by_length:
@@ -140,7 +147,8 @@ class _ClaimReader:
 
     def _own_row(self, label: str) -> tuple[Piece, ...]:
         """Gives the pieces of our own row of that name, if there is one."""
-        alike = [row for row in self.result.rows if squashed(row.outcome) == squashed(label)]
+        typed = squashed(label)
+        alike = [row for row in self.result.rows if squashed(row.outcome) == typed]
         if not alike:
             return ()
         exact = [row for row in alike if row.outcome == label]  # 1.5x is not 15x

@@ -9,7 +9,7 @@ from feltmath.model.bets import Money, Odds
 from feltmath.model.conditions import FOLD, LOSE, NO_QUALIFY, WIN
 from feltmath.model.game import Wager
 from feltmath.model.phrases import HandRange, Phrase
-from feltmath.model.schedules import PAYTABLE
+from feltmath.model.schedules import PAYTABLE, UNRANKED, HandClass
 from feltmath.returns.tables import ReturnTable, Row
 from feltmath.tools.labels.meanings import AND_ABOVE, AND_BELOW, BELOW, Meaning
 
@@ -55,6 +55,8 @@ def pieces_of(result: ReturnTable) -> list[Piece]:
     for outcome in result.outcomes:
         placing, hand = outcome.placing, outcome.ending.hand
         row = rows[placing.label]
+        if outcome.ending.lines:  # a label that names one hand says too little, so it is left to match nothing
+            hand = HandClass(UNRANKED, ((PAYTABLE, None),), None, UNRANKED.name)
         if outcome.deals or not row.count:  # a row that never comes still needs a piece
             misses = not (outcome.ending.dealer_qualifies or outcome.ending.folded)
             piece = Piece(

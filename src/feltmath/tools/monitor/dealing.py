@@ -76,6 +76,8 @@ class Dealing:
             if 0 < rounds < self.log.rounds:  # a pile that the log never gives is no part of it
                 name = name_of(pile, self.game.piles)
                 yield f"the shuffle, in {name}: {rounds:,} rounds lack them, so the rest are no fair sample"
+        if self.game.deck.is_a_shoe:
+            yield "whether cards come again in the next deal: a shoe need not be shuffled between deals"
         for holder in self._sorted:
             yield f"the order of {WORDS[holder]}: the log sorts them, so they are tested only as a whole"
 

@@ -123,4 +123,4 @@ def _ranked_hand_of(wager: Wager, paytable: str) -> list[View]:
     """A wager that names hands of its own, or that is on the losing hand, has no one hand whose category matters."""
     if wager.hand.contest or wager.paytables[paytable].rows.named:
         return []
-    return [wager.hand]
+    return list(wager.hands)

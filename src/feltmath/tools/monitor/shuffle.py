@@ -170,7 +170,7 @@ class ShuffleCounts:
         main_hands: list[View] = []
         self.showdown_hands: list[View] = []  # the player's and the dealer's, where each is as likely to be the better
         if game.main:
-            main_hands = [game.main.hand]
+            main_hands = list(game.main.hands)
             if game.main.dealer:
                 main_hands.append(game.main.dealer)
                 if game.main.dealer.cards == game.main.hand.cards:

@@ -29,7 +29,7 @@ class Cases:
             player_edge=float(value),
             expected_value=value,
             dealer_cards=self.wager.upcards,
-            board_cards=places_seen_early(self.wager.hand.piles),
+            board_cards=places_seen_early(self.wager.players_cards.piles),
         )
         self.out_of_reach: list[str] = []
         play = pricer.solution(self.paytable).informed_play()
@@ -51,7 +51,7 @@ class Cases:
 
     def with_board_cards(self) -> Iterator[Edge]:
         """Tries one board card, then two, and so on until the edge turns. Against a paytable it also tries them all."""
-        hidden = [pile for pile in self.wager.hand.piles if pile.holder == BOARD and not pile.is_seen(0)]
+        hidden = [pile for pile in self.wager.players_cards.piles if pile.holder == BOARD and not pile.is_seen(0)]
         hidden_cards = sum(pile.cards for pile in hidden)
         has_turned = False
         for cards in range(1, hidden_cards + 1):
@@ -74,7 +74,8 @@ class Cases:
             if nothing_is_hidden:
                 yield case
             elif not self.gains:
-                self.out_of_reach.append(f"shared hands, against a dealer {self._why_not}")
+                where = "where each player has several" if self.wager.lines else f"against a dealer {self._why_not}"
+                self.out_of_reach.append(f"shared hands, {where}")
                 return
             elif not self.gains.deals_in_a_batch(seats):
                 self.out_of_reach.append(f"the shared hands of {seats} seats or more, with so many cards to come")

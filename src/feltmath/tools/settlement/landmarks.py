@@ -68,6 +68,8 @@ def _dealt_piles(pricer: Pricer, wager: Wager, paytable: str, shuffled: int, see
             *_board_deals(sampler, evaluator, view, dealer, thresholds),
             *_board_deals(sampler, evaluator, dealer, view, thresholds),
         ]
+    elif wager.lines:
+        deals = [deal for hand in wager.hands for deal in _landmark_deals(sampler, None, hand, every_pile)]
     else:
         dealers = sampler if dealer else None
         if dealer and dealer.cards != view.cards:

@@ -63,7 +63,7 @@ def _sides(wager: Wager, paytable: str) -> list[Side]:
         # The player wins both deals, so that the pays are tried too.
         return [Side(wager.hand, wager.dealer, WEAKER, threshold), Side(wager.dealer, wager.hand, STRONGER)]
     rows = wager.paytables[paytable].rows
-    views = [wager.hand] if rows.phrases or not rows.named else []
+    views = list(wager.hands) if rows.phrases or not rows.named else []
     views += [view for _, clause in rows.named for atom in atoms_in(clause) for view in views_in(atom)]
     sides: dict[frozenset[Pile], Side] = {}
     for view in views:

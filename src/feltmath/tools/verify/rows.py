@@ -113,10 +113,11 @@ def _matched(
     waiting = [index for index, line in enumerate(lines) if not line.match.pieces]
     taken = {piece for line in lines for piece in line.match.pieces}
     free = [piece for piece in pieces if piece not in taken]
+    already_read: dict[Claim, Match] = {}
     while True:
         claims = [Claim("" if lines[index].doubt else lines[index].label, nets[index]) for index in waiting]
         try:
-            matches = match_rows(claims, result, free, table.names.hints.labels, is_a_table=True)
+            matches = match_rows(claims, result, free, table.names.hints.labels, True, already_read)
         except Unmatched as failure:
             index = waiting.pop(failure.claim)
             lines[index] = replace(lines[index], doubt=lines[index].doubt or f"cannot be matched: {failure.reason}")

@@ -111,6 +111,9 @@ def _story(result: ReturnTable, example: Example) -> Iterator[str]:
         yield f"The player's hand: {example.hand}."
         yield f"The dealer's: {_category(wager.dealer, example.cards)}, which {qualifies}."
         yield f"{outcome[str(played.showdown.result)]}."
+    elif wager.lines:
+        for line, rows in zip(wager.lines, played.lines, strict=True):
+            yield f"The {line.name} hand: {rows[PAYTABLE] or _category(line.view, example.cards)}."
     else:
         which = "losing hand" if wager.hand.contest else "hand for this wager"
         yield f"The {which}: {played.rows[PAYTABLE] or example.hand}."
