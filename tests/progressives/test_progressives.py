@@ -170,8 +170,16 @@ def test_assumptions_are_flagged_until_they_are_set(cli):
     )
     assert (
         "rules: stake $1, increment 70%"
-        in cli("analyze", "caribbean-stud", "--set", "wagers.progressive.meters.1.seed=5").out
+        in cli("analyze", "caribbean-stud", "--set", "wagers.progressive.meters.1.seed=5000").out
     )
+
+
+def test_a_meter_that_could_be_won_below_zero_is_refused_unless_its_awards_have_a_floor():
+    close_run = {"progressive__meters__1__seed": 5, "progressive__meters__1__increment": "40%"}
+    with pytest.raises(feltmath.FeltmathError, match=r"meters\.1\.seed.*below zero"):
+        only(variant("caribbean-stud", **close_run), "progressive")
+    floors = {"royal flush": "100% of meter, at least $5", "straight flush": "10% of meter, at least $5"}
+    assert only(variant("caribbean-stud", **close_run, progressive__paytables__1=floors), "progressive")
 
 
 def test_a_meter_that_would_run_dry_is_refused():
@@ -180,7 +188,8 @@ def test_a_meter_that_would_run_dry_is_refused():
 
 
 def test_the_top_award_is_the_jackpot_even_from_an_empty_seed():
-    assert only(variant("caribbean-stud", progressive__meters__1__seed=0), "progressive").top_award_odds == 649_740
+    game = variant("caribbean-stud", progressive__meters__1__seed=0, progressive__fixed_prizes_from="house")
+    assert only(game, "progressive").top_award_odds == 649_740
 
 
 def small(prizes, seed=100, increment="10%", **keys):

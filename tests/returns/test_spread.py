@@ -128,14 +128,14 @@ def test_bands_that_other_programs_computed(game, wager, rounds, computed, withi
 
 def plain_meter_runs(runs, rounds, funds):
     """Plays the next test's jackpot wager by wager, after a long start. Gives each run's return and worst loss."""
-    random, meter = np.random.default_rng(3), np.full(runs, 50.0)
+    random, meter = np.random.default_rng(3), np.full(runs, 150.0)
     net, worst = np.zeros(runs), np.zeros(runs)
     for wager in range(-3000, rounds):
         meter += 0.6
         hand = random.integers(0, 22100, runs)
         whole, share, fixed = hand < 48, (hand >= 48) & (hand < 100), (hand >= 100) & (hand < 820)
         won = whole * meter + share * meter / 4 + fixed * 10
-        meter = np.where(whole, 50, meter - share * meter / 4 - fixed * 10 * funds)
+        meter = np.where(whole, 150, meter - share * meter / 4 - fixed * 10 * funds)
         if wager >= 0:
             net += won - 1
         worst = np.minimum(worst, net)
@@ -147,7 +147,7 @@ def plain_meter_runs(runs, rounds, funds):
 )
 def test_a_progressives_band_covers_at_its_stated_rate(rounds, funder):
     pays = {"straight flush": {"meter": "a"}, "three of a kind": {"meter": "a", "share": 0.25}, "straight": 10}
-    jackpot = {"kind": "progressive", "stake": 1, "meters": {"a": {"seed": 50, "increment": "60%"}}}
+    jackpot = {"kind": "progressive", "stake": 1, "meters": {"a": {"seed": 150, "increment": "60%"}}}
     game = variant("three-card-poker", jackpot=jackpot | {"fixed_prizes_from": funder, "paytables": {"1": pays}})
     spread = spread_of(table_of(game, "jackpot"), rounds)
     returns, worst = plain_meter_runs(4000, rounds, funder == "a")

@@ -20,6 +20,7 @@ from feltmath.progressives.closed_form import Exact, nearest
 from feltmath.progressives.meter_levels import Unbounded
 from feltmath.progressives.meter_setups import Event, LongRun, MeterSetup
 from feltmath.progressives.meters import solve
+from feltmath.progressives.overdraft import NEGLIGIBLE_SHARE, awards_below_zero
 from feltmath.progressives.prizes import PrizeLine, PrizeTable
 from feltmath.progressives.seats import LaterWinners, Seat, estimate_later_winners, seat_chances
 from feltmath.solve.paying import ZERO, Levels
@@ -277,4 +278,10 @@ def _setup(table: PrizeTable, meter: Meter) -> MeterSetup:
             'fixed_prizes_from = "house"'
         )
         raise table.wager.error(message, "meters", meter.id, "increment")
+    if awards_below_zero(setup) > NEGLIGIBLE_SHARE * min(setup.stakes):
+        message = (
+            "is too small for the fixed prizes that this meter funds, which could take it below zero before it is won; "
+            'raise it, give each of the meter\'s prizes an at_least, or set fixed_prizes_from = "house"'
+        )
+        raise table.wager.error(message, "meters", meter.id, "seed")
     return setup
