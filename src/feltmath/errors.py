@@ -42,7 +42,7 @@ def unknown(what: str, given: object, known: Iterable[str]) -> str:
     names = list(known)
     nearest = get_close_matches(str(given)[:MAX_COMPARED].lower(), names, n=1)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
-    choices = ", ".join(names[:MAX_CHOICES_LISTED])
+    choices = ", ".join(f'"{name}"' if "," in name else name for name in names[:MAX_CHOICES_LISTED])
     if len(names) > MAX_CHOICES_LISTED:
         choices += ", ..."
     listing = f" (choices: {choices})" if names else "; there are none"

@@ -176,10 +176,16 @@ def test_assumptions_are_flagged_until_they_are_set(cli):
 
 def test_a_meter_that_could_be_won_below_zero_is_refused_unless_its_awards_have_a_floor():
     close_run = {"progressive__meters__1__seed": 5, "progressive__meters__1__increment": "40%"}
-    with pytest.raises(feltmath.FeltmathError, match=r"meters\.1\.seed.*below zero"):
+    with pytest.raises(feltmath.FeltmathError, match=r"meters\.1: could be below zero"):
         only(variant("caribbean-stud", **close_run), "progressive")
     floors = {"royal flush": "100% of meter, at least $5", "straight flush": "10% of meter, at least $5"}
     assert only(variant("caribbean-stud", **close_run, progressive__paytables__1=floors), "progressive")
+
+
+def test_a_large_seed_is_no_help_to_a_meter_that_is_never_won_whole():
+    shares_only = {"progressive__paytables__1": {"royal flush": "drop"}, "progressive__meters__1__increment": "36.5%"}
+    with pytest.raises(feltmath.FeltmathError, match="could be below zero"):
+        only(variant("caribbean-stud", **shares_only, progressive__meters__1__seed=10**6), "progressive")
 
 
 def test_a_meter_that_would_run_dry_is_refused():

@@ -52,10 +52,11 @@ def printed(cli, game, folder):
 def test_no_answer_is_a_rule_unless_the_file_says_so(saved, base):
     silent, extending = saved(as_toml(feltmath.load_game(base))), saved(f"extends = '{base}'", "variant.toml")
     for game in map(feltmath.load_game, (silent, extending)):
-        assert [each for wager in game.wagers.values() for each in wager.readings_on("rule")] == []
+        stated = [each.topic for wager in game.wagers.values() for each in wager.readings_on("rule")]
+        assert stated in ([], ["deck"] if "deck" in game.rules else []), "a deck of its own is the file's own word"
         assert not any(wager.note.source or wager.note.text for wager in game.wagers.values())
         assert not any(note.source for wager in game.wagers.values() for note in wager.paytable_notes.values())
-        assert "deck" in [each.topic for each in game.wagers["main"].readings if each.note.basis != "rule"]
+        assert "deck" in [each.topic for each in game.wagers["main"].readings]
 
 
 def test_a_users_own_game_is_not_said_to_have_rules_that_it_does_not_state(cli, saved, tmp_path):

@@ -88,14 +88,18 @@ class Deck:
         if self.joker_is_a_bug:
             sentences.append("A joker is an ace, or any card that completes a straight, a flush or a straight flush.")
         elif self.wild_cards:
-            sentences.append(f"The wild cards are {self.wild_words}.")
+            sentences.append(f"The wild {'card is' if self.wilds == 1 else 'cards are'} {self.wild_words}.")
         return " ".join(sentences)
 
     @property
     def wild_words(self) -> str:
         by_rank = Counter(card // len(SUITS) for card in self.wild)
         names = [f"the {face_name(rank + DEUCE)}s" for rank in sorted(by_rank) if by_rank[rank] == len(SUITS)]
-        names += [card_name(card) for card in sorted(self.wild) if by_rank[card // len(SUITS)] < len(SUITS)]
+        names += [
+            f"the {face_name(card // len(SUITS) + DEUCE)} of {SUITS[card % len(SUITS)]}"
+            for card in sorted(self.wild)
+            if by_rank[card // len(SUITS)] < len(SUITS)
+        ]
         if self.jokers:
             names.append("the joker" if self.jokers * self.packs == 1 else "the jokers")
         return in_a_list(names)

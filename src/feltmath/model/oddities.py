@@ -1,6 +1,6 @@
 """Finds schedules that are valid, but that nobody is likely to mean: a stronger hand gets less than a weaker."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
@@ -14,7 +14,7 @@ from feltmath.model.deal import View
 from feltmath.model.game import Wager
 from feltmath.model.layouts import ANTE_BONUS
 from feltmath.model.phrases import HandRange
-from feltmath.model.schedules import PAYTABLE, Schedule, ranges_of
+from feltmath.model.schedules import PAYTABLE, HandClass, Schedule, ranges_of
 
 Value = TypeVar("Value")
 
@@ -30,11 +30,15 @@ class Worth(NamedTuple):
 NO_BONUS = Worth(Fraction(0), Fraction(0), "nothing")
 
 
-def stronger_hands_that_get_less(wager: Wager, paytable: str, also_named: Container[HandRange]) -> list[str]:
+def stronger_hands_that_get_less(wager: Wager, paytable: str, dealt: Collection[HandClass]) -> list[str]:
     """Gives a warning for each such case in a paytable, and in the wager's other schedules.
 
-    `also_named` has the hands that can be paid as one of the wager's own, so that their rows do not tell all.
+    `dealt` has the classes that occur. Hands that can be paid as one of the wager's own are passed over.
     """
+
+    def also_named(role: str, schedule: Schedule[object]) -> set[HandRange]:
+        own_hands = dict(schedule.rows.named)
+        return {hand.hands for hand in dealt if own_hands and hand.row(role) in own_hands}
 
     def worth_of(award: Award, role: str) -> Worth:
         words = "a loss" if award == LOSES else wager.award_in_words(award, role)
@@ -55,11 +59,12 @@ def stronger_hands_that_get_less(wager: Wager, paytable: str, also_named: Contai
         assert limit  # a schedule of limits covers every hand
         return Worth(limit, limit, f"{spell(limit)}x")
 
-    found = list(_falls("this paytable", wager.hand, wager.paytables[paytable], pay_of, also_named))
+    pays = wager.paytables[paytable]
+    found = list(_falls("this paytable", wager.hand, pays, pay_of, also_named(PAYTABLE, pays)))
     for role, bonuses in wager.bonuses.items():
-        found += _falls(role, wager.hand, bonuses, partial(bonus_of, role))
+        found += _falls(role, wager.hand, bonuses, partial(bonus_of, role), also_named(role, bonuses))
     for role, limits in wager.limits.items():
-        found += _falls(role, wager.hand, limits, limit_of)
+        found += _falls(role, wager.hand, limits, limit_of, also_named(role, limits))
     return found
 
 
@@ -68,7 +73,7 @@ def _falls(
     hand: View,
     schedule: Schedule[Value],
     worth_of: Callable[[Value | None], Worth],
-    passed_over: Container[HandRange] = (),
+    passed_over: Collection[HandRange],
 ) -> Iterator[str]:
     """Goes up through the hands, and warns of each that surely gets less than the best paid of those below it."""
     if not schedule.rows.phrases:
@@ -81,7 +86,7 @@ def _falls(
         suits = SUITS if by_suit and hand.ranking.category(hands.category).suited else [None]
         rows = [schedule.rows.sure_row(hands, suit) for suit in suits]
         worth = min(worth_of(schedule.values[row] if row else None) for row in rows)
-        if best and worth.most < best.least and hands not in passed_over:
+        if best and worth.most < best.least and not any(map(hands.holds, passed_over)):
             falls.append((f"{hands.name} gets {worth.words}", f"{best_hand} gets {best.words}"))
         elif not best or worth.least > best.least:
             best_hand, best = hands.name, worth

@@ -280,8 +280,8 @@ def _setup(table: PrizeTable, meter: Meter) -> MeterSetup:
         raise table.wager.error(message, "meters", meter.id, "increment")
     if awards_below_zero(setup) > NEGLIGIBLE_SHARE * min(setup.stakes):
         message = (
-            "is too small for the fixed prizes that this meter funds, which could take it below zero before it is won; "
-            'raise it, give each of the meter\'s prizes an at_least, or set fixed_prizes_from = "house"'
+            "could be below zero when it is won, because it funds the fixed prizes; raise its seed or its increment, "
+            'give each of its prizes an at_least, or set fixed_prizes_from = "house"'
         )
-        raise table.wager.error(message, "meters", meter.id, "seed")
+        raise table.wager.error(message, "meters", meter.id)
     return setup

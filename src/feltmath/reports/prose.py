@@ -10,7 +10,7 @@ from itertools import groupby
 
 from feltmath.model.amounts import CURRENCIES, in_a_list, spell, spell_rate
 from feltmath.model.bets import LOSES, PUSHES, Bet, ByHand, Due, History, Prize, Street
-from feltmath.model.clauses import is_only_natural_or_wild
+from feltmath.model.clauses import Is, is_only_natural_or_wild
 from feltmath.model.deal import BOARD, DEALER, PLAYER, board_cards_in_words, places_seen_early
 from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.model.game import HOUSE, Game, Jackpot, Meter, Wager
@@ -142,7 +142,7 @@ def own_hands_in_words(wager: Wager) -> list[str]:
     for name, clause in {name: clause for each in schedules for name, clause in each.rows.named}.items():
         if description := wager.descriptions.get(name):
             sentences.append(f'"{name}": {description.rstrip(".")}. That is, {clause.words}.')
-        elif not is_only_natural_or_wild(clause):
+        elif not is_only_natural_or_wild(clause) and not (isinstance(clause, Is) and clause.phrase.name == name):
             sentences.append(f'"{name}" means that {clause.words}.')
     return sentences
 

@@ -206,9 +206,8 @@ class ReturnTable:
 
     @cached_property
     def warnings(self) -> list[str]:
-        own_hands = dict(self.wager.paytables[self.paytable].rows.named)
-        also_named = {each.ending.hand.hands for each in self.outcomes if each.ending.hand.row(PAYTABLE) in own_hands}
-        falls = stronger_hands_that_get_less(self.wager, self.paytable, also_named)
+        dealt = {hand for outcome in self.outcomes for hand in outcome.ending.hands}
+        falls = stronger_hands_that_get_less(self.wager, self.paytable, dealt)
         found = [*self._house_loses(), *self.wager.cautions, *falls, *self._rows_never_paid()]
         if self.wager.jackpot:
             found += self.wager.jackpot.warnings_about(self.levels)

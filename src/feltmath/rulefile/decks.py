@@ -1,10 +1,11 @@
 """Reads a game's deck, and the rankings that its wagers can name."""
 
+import re
 from dataclasses import replace
 
 from feltmath.errors import RuleError, quoted, unknown
 from feltmath.model import own_rankings
-from feltmath.model.cards import JOKER
+from feltmath.model.cards import ACE, JOKER
 from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.model.rankings import FIVE_OF_A_KIND, FIVE_WILDS, RANKINGS, Ranking, category_named, squashed
 from feltmath.model.strategies import spell_faces
@@ -25,7 +26,11 @@ def read_deck(top: Section) -> Deck:
     if section.value("joker") == BUG:
         if not deck.jokers or deck.wild:
             raise section.error("is for a deck that has a joker, and no other wild card", "joker")
+        if ACE not in faces:
+            raise section.error("makes the joker an ace, and the deck has no aces", "joker")
         deck = replace(deck, joker_is_a_bug=True)
+    elif "joker" in section.table and not deck.jokers:
+        raise section.error("says what a joker stands for, and there is none; give their number with `jokers`", "joker")
     if not section.resolved:
         del top.resolved["deck"]
     return deck
@@ -37,6 +42,9 @@ def _as_typed(section: Section) -> str:
 
 def _read_wild(value: object, deck: Deck) -> frozenset[int]:
     named = read_card_set(value).cards
+    if len(named) == 1 and re.fullmatch(r"\w+s", typed := str(value).strip().lower()) and JOKER not in named:
+        rank = typed[:-1].upper()
+        raise RuleError(f'{quoted(value)} could be a rank or one spade; write "{rank}" or "{rank} spades"')
     if JOKER in named:
         raise RuleError("a joker is wild already; give their number with `jokers`, and only the other wild cards here")
     if not (wild := named.intersection(deck.cards)):
@@ -63,6 +71,8 @@ def _read_ranking(section: Section, deck: Deck) -> Ranking:
     ranking = own_rankings.on_deck(ranking, deck)
     ranking = replace(ranking, name=name, wheel=section.value("wheel"), wraps=section.value("wraps"))
     left_out = _take_categories(section, "without", ranking)
+    if twice := [name for name in _take_categories(section, "order", ranking) if name in left_out]:
+        raise section.error(f"has {twice[0]}, which `without` takes out; keep it in one of the two", "order")
     ranking = section.checked("without", lambda: own_rankings.without(ranking, left_out))
     if best_first := _take_categories(section, "order", ranking):
         return section.checked("order", lambda: own_rankings.in_the_order(ranking, best_first))
@@ -86,3 +96,15 @@ def _take_categories(section: Section, key: str, ranking: Ranking) -> list[str]:
         return names
 
     return section.optional(key, read, store=list) or []
+
+
+def unused_rankings(top: Section) -> list[str]:
+    """Gives a caution for each of the file's rankings that nothing names. Call it after the wagers have been read."""
+
+    def named_in(rules: object) -> set[str]:
+        if isinstance(rules, dict):
+            return {str(rules.get("ranking"))}.union(*map(named_in, rules.values()))
+        return set().union(*map(named_in, rules)) if isinstance(rules, list) else set()
+
+    unused = [name for name in top.resolved.get("rankings", ()) if name not in named_in(top.resolved["wagers"])]
+    return [f'No wager uses the ranking {name!r}; a wager names it with ranking = "{name}".' for name in unused]

@@ -88,11 +88,13 @@ def _wild_cards_held(hand: str, view: View) -> AtLeast | None:
         return None
     with suppress(RuleError):
         phrase = read_phrase(hand, view.ranking, view.cards)
+        named = phrase.highest or phrase.lowest  # a row at either end of its category leaves that end open
         faces = {*phrase.lowest, *phrase.highest}
         cards = {card for card in deck.wild if card // len(SUITS) + DEUCE in faces}
-        names_one_rank = len(faces) == 1 and phrase.highest and " to " not in phrase.name and not phrase.or_better
-        if names_one_rank and len(cards) == len(SUITS) and len(phrase.highest) > 1:
-            return AtLeast(view, frozenset(cards), len(phrase.highest), f"of rank {face_name(*faces)}")
+        sets = [times for times in view.ranking.category(phrase.hands.category).sets if times > 1]
+        names_one_rank = len(faces) == 1 and " to " not in phrase.name and not phrase.or_better
+        if names_one_rank and len(cards) == len(SUITS) and sets == [len(named)]:
+            return AtLeast(view, frozenset(cards), len(named), f"of rank {face_name(*faces)}")
         return None
     match words_in(hand):
         case [count, "wilds"] | [count, "wild", "card"] if count.isdecimal() and len(count) == 1:

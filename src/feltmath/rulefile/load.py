@@ -8,11 +8,11 @@ from difflib import get_close_matches
 from feltmath.errors import RuleError
 from feltmath.model.amounts import USUAL_CURRENCY
 from feltmath.model.deal import Pile
-from feltmath.model.decks import Deck
-from feltmath.model.game import Game, Reading, Wager
+from feltmath.model.decks import STANDARD_DECK, Deck
+from feltmath.model.game import READING, RULE, Game, Note, Reading, Wager
 from feltmath.model.key_paths import KeyPath
 from feltmath.rulefile.currency import read_currency
-from feltmath.rulefile.decks import read_deck, read_rankings
+from feltmath.rulefile.decks import read_deck, read_rankings, unused_rankings
 from feltmath.rulefile.key_check import check_keys
 from feltmath.rulefile.keys import RULE_FILE, WAGER
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile, read_ante_play
@@ -26,6 +26,8 @@ from feltmath.rulefile.notes import check_the_paytables_named, set_notes_aside, 
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
 from feltmath.rulefile.values import one_of
+
+MAX_HANDS = 2**63 - 1  # counts are held in 64 bits
 
 GameSource = str | os.PathLike[str] | Game
 
@@ -98,6 +100,8 @@ def _build_game(top: Section) -> Game:
 
     main = _read_main_wager(list(sections.values()), cards, deck)
     setting = Setting(_piles_of(main, cards, deck), main)
+    if deck.is_a_shoe and deck.ways_to_deal([cards]) > MAX_HANDS:
+        raise top.error(f"gives more than {MAX_HANDS:.1e} hands of {cards} cards; use fewer packs", "deck")
     if (dealt := sum(pile.cards for pile in setting.piles)) > deck.size:
         raise top.error(f"has {deck.size} cards, and a round needs {dealt}", "deck")
 
@@ -113,7 +117,9 @@ def _build_game(top: Section) -> Game:
     for wager_id, wager in wagers.items():
         is_a_side_bet = main is not None and wager is not main
         if not is_a_side_bet:
-            wager = replace(wager, readings=(Reading("deck", "What is the deck?", deck.words), *wager.readings))
+            basis = Note(READING if deck == STANDARD_DECK else RULE)  # any other deck has been stated
+            readings = (Reading("deck", "What is the deck?", deck.words, note=basis), *wager.readings)
+            wager = replace(wager, readings=readings, cautions=(*wager.cautions, *unused_rankings(top)))
         wagers[wager_id] = with_notes(wager, notes[wager_id], is_a_side_bet)
     resolved_notes = {wager_id: section.resolved for wager_id, section in notes.items() if section.resolved}
     return Game(name, cards, setting.piles, wagers, top.resolved, resolved_notes, currency)

@@ -30,6 +30,7 @@ from feltmath.workers import Workers
 HIDDEN_DEALS_A_SECOND = 3e8
 MAX_SITUATIONS = 60_000_000  # on the last street, before they are merged
 MAX_COUNTS = 150_000_000  # held for any one street
+MAX_PROSPECT_ENTRIES = 18_000_000  # each is an ending with its deals
 MAX_ENDINGS = 60_000
 MAX_HOLES = 3_000
 
@@ -101,7 +102,7 @@ class LinesCounter(Counter):
         endings = len(classes) ** len(question.lines)
         if endings > MAX_ENDINGS or endings * sum(len(each.last_but_one) for each in self.boards) > MAX_COUNTS:
             raise RuleError(f"feltmath cannot count {len(question.lines)} hands of {len(classes)} classes each")
-        prospects = _lines.Prospects(endings, MAX_COUNTS // endings, MAX_COUNTS // 8)
+        prospects = _lines.Prospects(endings, MAX_COUNTS // endings, MAX_PROSPECT_ENTRIES)
         self._first_examples = np.cumsum([0, *(each.situations for each in self.boards)])
         try:
             last_steps = [
@@ -122,7 +123,7 @@ class LinesCounter(Counter):
         indexes = np.zeros(len(every_hand), np.uint16)
         indexes[can_be_dealt] = found
         by_line = iter(np.split(indexes, np.cumsum([each.size for each in hands])))
-        place_values = [np.uint16(len(classes) ** line % 2**16) for line in range(len(question.lines))]
+        place_values = [np.uint16(len(classes) ** line) for line in range(len(question.lines))]
         parts = [np.concatenate([next(by_line) * value for value in place_values]) for _ in self.boards]
         return classes, parts
 

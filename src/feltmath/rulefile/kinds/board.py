@@ -51,6 +51,8 @@ def board_piles(section: Section, streets: list[Section], board: int, lines: Col
 
 
 def read_places(value: object, board: int) -> Places:
+    if isinstance(value, str) and "," in value:
+        raise RuleError(f"expected a list, such as [1, 2, 5], not {quoted(value)}")
     places = [whole_number(1, board)(place) for place in as_a_list(value)]
     if len(set(places)) < len(places):
         raise RuleError(f"names a card twice: {quoted(value)}")

@@ -55,6 +55,13 @@ def line_readings(wager: Wager) -> Iterator[Reading]:
         yield Reading("best_line", "Which hand settles a bet that is on no one hand?", "The one that pays it most.")
 
 
+def lines_with_no_street(wager: Wager) -> tuple[str, ...]:
+    """Where the other lines have bets of their own, one with none is likely to be a slip in its name."""
+    bet_on = {bet.line for bet in wager.bets if bet.street is not None} - {None}
+    unused = [line.name for number, line in enumerate(wager.lines) if bet_on and number not in bet_on]
+    return tuple(f"No street names the line {name!r}, though it has an ante of its own." for name in unused)
+
+
 def check_there_is_no_money(section: Section, wager: Wager) -> None:
     """A hand wins a sum of money once, and with several hands the rules would have to say more."""
     if wager.lines and any(wager.pays_in_money(paytable) for paytable in wager.paytables):

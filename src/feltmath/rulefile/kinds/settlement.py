@@ -270,9 +270,9 @@ def _by_hand(ending: str, line: TableLine, replaced: Due | None) -> ByHand:
     if isinstance(replaced, Odds | Money):
         return ByHand(replaced, line.role)
     if not line.covers_every_hand:
-        usually = "is paid by the hand too" if replaced else "goes to the better hand"
+        instead = "the paytable" if replaced else "the better hand"
         table = "a paytable" if line.role == PAYTABLE else "a table"
-        raise RuleError(f"{ending} reads {table} that needs a default, because without that line the bet {usually}")
+        raise RuleError(f"{ending} reads {table} that needs a default: a hand with no row is not left to {instead}")
     return ByHand(replaced.otherwise if replaced else PUSHES, line.role)
 
 

@@ -29,7 +29,7 @@ def with_settlement_readings(
         answer = f"{spell_rate(wager.commission)} of what each bet or bonus wins, before any cap. It is not rounded."
         readings.append(Reading("commission", "What is the commission taken from?", answer, "commission"))
     readings += two_rows_reading([*wager.paytables.values(), *wager.bonuses.values()])
-    cautions = (*unused_hands(section, basics), *_with_no_effect(section, wager, settled))
+    cautions = (*wager.cautions, *unused_hands(section, basics), *_with_no_effect(section, wager, settled))
     return replace(wager, readings=tuple(readings), cautions=cautions, descriptions=descriptions_in(section))
 
 

@@ -74,5 +74,7 @@ def read_streets(section: Section, cards: int) -> Wager:
         sources=common.sources_of(section),
     )
     lines.check_there_is_no_money(section, wager)
-    wager = replace(wager, readings=(*readings, *lines.line_readings(wager)))
+    wager = replace(
+        wager, readings=(*readings, *lines.line_readings(wager)), cautions=lines.lines_with_no_street(wager)
+    )
     return with_settlement_readings(section, basics, wager, settled, is_usual=SETTLE not in section.resolved)

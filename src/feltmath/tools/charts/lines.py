@@ -130,7 +130,7 @@ def _by_what_can_come(optimal: Solution, point: SolvedSituations) -> Iterator[Fe
     yield Feature("Wins", np.array([pay > 0 for pay in pays]) @ counts, f"how many {those} would leave a winning hand")
     back = np.array([min(floor(pay) + 1, MOST_COUNTED) for pay in pays]) @ counts
     meaning = f"add up, over the {those}, what the paytable would hand back on a bet of 1 with the better hand"
-    yield Feature("Count", back, f"{meaning}: 1 for a push, 2 for even money, and so on up to {MOST_COUNTED}")
+    yield Feature("Count", back, f"{meaning}: 1 for a push, 2 for even money, and so on, but at most {MOST_COUNTED}")
 
 
 def _best_pay(optimal: Solution, ending: Ending) -> Fraction:

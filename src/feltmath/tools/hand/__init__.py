@@ -208,8 +208,8 @@ def _read_action(street: Street, word: str) -> Action:
 
 def _with_forced_bets(wager: Wager, history: History, known: Known) -> History:
     """Adds the bets that the board implies: where only one action lets the betting go on, it must have been taken."""
-    cards_given = sum(pile.cards for pile in wager.players_cards.piles if pile in known)
-    while not wager.is_over(history) and wager.players_cards.cards_seen(len(history)) < cards_given:
+    known_cards = sum(pile.cards for pile in wager.players_cards.piles if pile in known)
+    while not wager.is_over(history) and wager.players_cards.cards_seen(len(history)) < known_cards:
         street = wager.streets[len(history)]
         onward = [action for action in street.actions if not wager.is_over((*history, action))]
         if len(onward) != 1:

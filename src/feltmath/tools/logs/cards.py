@@ -89,3 +89,11 @@ def hands_of(written: Written, deck: Deck) -> Hands:
 
 def in_words(cards: NDArray[np.uint8]) -> str:
     return " ".join(card_name(card) for card in cards.tolist() if card != NO_CARD)
+
+
+def scrambled(hands: Hands, positions: NDArray[np.int64] | int) -> NDArray[np.uint64]:
+    """Scrambles hands with their positions, by the last step of SplitMix64 (Steele, Lea and Flood, 2014)."""
+    keys = hands | (np.asarray(positions, np.uint64) << np.uint64(DECK + MAX_JOKERS))
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(keys ^ (keys >> np.uint64(31)))

@@ -15,7 +15,7 @@ from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, indexes_of
 from feltmath.model.decks import too_many
 from feltmath.model.game import Game
 from feltmath.recount.deck import Hands, cards_of, sizes_of
-from feltmath.tools.logs.cards import NO_CARD, Written, hands_of, in_words, lengths_of, read_column
+from feltmath.tools.logs.cards import NO_CARD, Written, hands_of, in_words, lengths_of, read_column, scrambled
 from feltmath.tools.logs.layout import BOARD_CARDS, DEALER_CARDS, PLAYER_CARDS, UPCARD
 from feltmath.tools.logs.reader import LINE, Log
 from feltmath.tools.logs.seating import Seated
@@ -159,7 +159,7 @@ class LoggedCards:
     def _number_the_jokers(self) -> None:
         """A log writes all jokers alike. Each deal numbers its own from a start that is as good as random."""
         lines = self.rounds.columns[LINE][self.starts].astype(np.uint64)
-        start = (lines * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).astype(np.int64)
+        start = (scrambled(lines, 0) >> np.uint64(40)).astype(np.int64)
         earlier = start[self.batch.deals]
         for holder in (DEALER, BOARD, PLAYER):
             is_a_joker = self.written[holder] == JOKER

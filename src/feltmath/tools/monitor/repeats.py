@@ -14,11 +14,11 @@ import numpy as np
 
 from feltmath.counting.arrays import Counts
 from feltmath.counting.listing import listed_hands
-from feltmath.model.cards import DECK, MAX_JOKERS
 from feltmath.model.deal import BOARD, DEALER, PLAYER
 from feltmath.model.game import Game
 from feltmath.recount.deck import Hands
-from feltmath.tools.logs.register import Keys, Register, Repeats
+from feltmath.tools.logs.cards import scrambled
+from feltmath.tools.logs.register import Register, Repeats
 from feltmath.tools.monitor.logged_cards import Flags
 from feltmath.tools.monitor.significance import Count
 
@@ -78,8 +78,8 @@ class RepeatedDeals:
         """
         seats = np.diff(starts, append=len(hands))
         seat_indexes = np.arange(len(hands)) - np.repeat(starts, seats)
-        keys = np.add.reduceat(_key(hands, FIRST_SEAT_POSITION + seat_indexes), starts)
-        keys += _key(shared[DEALER], DEALER_POSITION) + _key(shared[BOARD], BOARD_POSITION)
+        keys = np.add.reduceat(scrambled(hands, FIRST_SEAT_POSITION + seat_indexes), starts)
+        keys += scrambled(shared[DEALER], DEALER_POSITION) + scrambled(shared[BOARD], BOARD_POSITION)
         kinds = CardsShown.kinds(seats, shared[DEALER] != 0, shared[BOARD] != 0)
         self.register.add(keys, lines, kinds)
         self.deals.update({kind: deals for kind, deals in enumerate(np.bincount(kinds).tolist()) if deals})
@@ -87,7 +87,7 @@ class RepeatedDeals:
 
     def _add_runs(self, hands: Hands, lines: Counts) -> None:
         runs = max(len(hands) - self.run_length + 1, 0)
-        by_position = [_key(hands[position : position + runs], position) for position in range(self.run_length)]
+        by_position = [scrambled(hands[position : position + runs], position) for position in range(self.run_length)]
         keys = np.sum(by_position, axis=0, dtype=np.uint64)
         self.register.add(np.asarray(keys), lines[:runs], RUNS)
         self._last_hands, self._last_lines = hands[runs:], lines[runs:]
@@ -135,11 +135,3 @@ def expected_repeats(draws: int, ways: int) -> float:
     if draws * chance < NEGLIGIBLE:  # the exact formula would lose its digits, and no way comes three times
         return comb(draws, 2) * chance
     return max(draws + expm1(draws * log1p(-chance)) / chance, 0.0)
-
-
-def _key(hands: Hands, positions: Counts | int) -> Keys:
-    """Scrambles hands with their positions, by the last step of SplitMix64 (Steele, Lea and Flood, 2014)."""
-    keys = hands | (np.asarray(positions, np.uint64) << np.uint64(DECK + MAX_JOKERS))
-    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(keys ^ (keys >> np.uint64(31)))

@@ -19,9 +19,13 @@ def simulation_document(verdict: Simulation) -> Document:
     note = (
         f"Simulated, with seed {verdict.seed}. The intervals come from the real spread of so many rounds, and together "
         f"hold at {100 * verdict.confidence:g}% confidence. They are lopsided where a rare award carries much of the "
-        "return. A progressive's meters start at their seeds, its spread is itself simulated, and its theory is the "
-        "long-run return."
+        "return."
     )
+    if any(table.progressive for table in verdict.tables_tested):
+        note += (
+            " A progressive's meters start at their seeds, its spread is itself simulated, and its theory is the "
+            "long-run return."
+        )
     table = Table(["Wager", "Paytable", "Simulated return", "Low", "High", "Theory", "Verdict"], rows)
     state = "fit" if verdict.holds else "do not fit"
     return Document(f"{verdict.game}: {verdict.rounds:,} simulated rounds {state} theory", [table, Text(note, "note")])
