@@ -49,7 +49,10 @@ def random_deck(draw, plays, how_many_ranks, suits_alike=False):
     wheel = draw.choice(["lowest", "lowest", "second highest", "highest", "none"])
     wraps = wheel == "lowest" and draw.random() < 0.5
     deck = {"ranks": f"{ranks[0]}..A", "jokers": jokers}
-    deck |= {"wild": " ".join(wild)} if wild else {"joker": "ace, straight or flush"} if is_a_bug else {}
+    if wild:
+        deck["wild"] = "Q spades" if wild == ("Qs",) else " ".join(wild)
+    if is_a_bug:
+        deck["joker"] = "ace, straight or flush"
     ranking = {"like": "poker", "plays": plays, "order": list(order), "wheel": wheel, "wraps": wraps}
     ranking["without"] = ["royal flush", *without]
     return PlainRules(ranks, jokers, wild, plays, order, wheel, wraps, is_a_bug), {
