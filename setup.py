@@ -14,7 +14,11 @@ PACKAGES = {"ext": "feltmath.counting", "ext/recount": "feltmath.recount"}
 # No -march: the same build must run on any processor of its family.
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0"]
 # These are compiled a second time for AVX2, and counting/vectors.py picks one of the two at run time.
-WITH_AVX2 = ["_board_flushes", "_board_sums", "_census"] if sysconfig.get_platform().endswith("x86_64") else []
+WITH_AVX2 = (
+    ["_board_flushes", "_board_sums", "_census", "_draws", "_splits"]
+    if sysconfig.get_platform().endswith("x86_64")
+    else []
+)
 # Cython's code for array arguments is most of each kernel's compile time, so it is compiled once, for all of them.
 SHARED = "feltmath._arrays"
 

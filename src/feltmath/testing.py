@@ -11,15 +11,18 @@ from typing import Any
 
 from feltmath.counting.hands import evaluate_cards
 from feltmath.model.amounts import spell
+from feltmath.model.cards import Cards
 from feltmath.model.deal import BOARD, DEALER, PLAYER, indexes_of
 from feltmath.model.decks import read_cards
+from feltmath.model.house_ways import HOUSE_WAY
 from feltmath.returns.options import Amount
 from feltmath.returns.pricer import pricer_for
 from feltmath.rulefile.load import GameSource
 from feltmath.tools.check import Limits, check
+from feltmath.tools.settlement.house_way import try_house_way
 from feltmath.tools.settlement.trials import Coverage, Trial, Trials
 
-__all__ = ["Deal", "assert_odds_unchanged", "assert_settlement_matches"]
+__all__ = ["Deal", "assert_house_way_matches", "assert_odds_unchanged", "assert_settlement_matches"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class Deal:
     bets: tuple[int | Fraction, ...] = ()  # on each street that the player reached; 0 where nothing was staked
     folded: bool = False
     stake: int | Fraction = 1  # the initial wager, in money
+    held: tuple[str, ...] = ()  # in draw poker, where the rest are replaced from the start of `board`
+    front: tuple[str, ...] = ()  # in Pai Gow: the two cards that the player sets in front
+    dealer_front: tuple[str, ...] = ()  # and those that the house way sets in front for the dealer
 
 
 def assert_odds_unchanged(
@@ -88,6 +94,7 @@ def assert_settlement_matches(
             bets=due.bets,
             folded=due.played.folded,
             stake=due.stake,
+            **trial.chosen_by_name,
         )
         paid = _call_settle(settle, deal)
         if not _same_amount(paid, due.net):
@@ -96,6 +103,21 @@ def assert_settlement_matches(
                 f"the rules pay {spell(due.net)}, but the function returned {paid!r}\n  {deal}"
             )
     return trials.coverage
+
+
+def assert_house_way_matches(
+    game: GameSource, set_hand: Callable[[tuple[str, ...]], Cards], *, house_way: str = HOUSE_WAY, seed: int = 1
+) -> int:
+    """Gives `set_hand` seven cards, for which it returns the two that go in front. Returns the number of hands tried.
+
+    It tries every pattern of ranks, with and without the joker, and with no flush and with each one that it can hold.
+    A setting is right if both its hands are as strong as the house way's.
+    """
+    __tracebackhide__ = True
+    tried, fault = try_house_way(pricer_for(game, None, False, strategy=house_way), set_hand, seed)
+    if fault:
+        raise AssertionError(fault)
+    return tried
 
 
 def _call_settle(settle: Callable[[Deal], Any], deal: Deal) -> Any:
@@ -114,7 +136,7 @@ def _same_amount(paid: object, expected: Fraction) -> bool:
 
 def _describe(trials: Trials, trial: Trial) -> str:
     """Names the hands of a trial and how it ended, for the message of a failure."""
-    if trials.round_classifier.is_by_name:
+    if trials.round_classifier.is_by_name or trials.wager.move:
         return trial.due.words
     cards_in_pile = {}
     for holder, cards in ((PLAYER, trial.player), (DEALER, trial.dealer), (BOARD, trial.board)):

@@ -1,6 +1,7 @@
 """Limits and warnings apply to every return that the rules allow."""
 
 import csv
+from fractions import Fraction
 
 import plain_games
 import pytest
@@ -109,5 +110,5 @@ def test_simulate_plays_envy(monkeypatch):
     assert found["exact_return"] == pytest.approx((found["players"] - 1) * (100 + 3 * 25) / 22_100)
     assert found["observed_return"] == pytest.approx(found["exact_return"], rel=0.1)
     assert found["holds"]
-    monkeypatch.setattr("feltmath.progressives.prizes.PrizeTable.envy_per_player", 100 / 22_100)
+    monkeypatch.setattr("feltmath.returns.tables.ReturnTable.envy_per_player", Fraction(100, 22_100))
     assert not envy()["holds"]

@@ -201,3 +201,23 @@ def alike_in(columns: list[Column]) -> tuple[Counts, Counts]:
     kind_of = np.empty(kinds, np.int64)
     kind_of[occurring] = np.arange(len(occurring))
     return example_of[occurring].astype(np.int64), kind_of[keys]
+
+
+def subsets_of(hands: Hands, cards: int) -> Hands:
+    """Lists each hand's subsets, by [hand, subset]. A subset's index has a bit for each card, from the lowest up."""
+    subsets, rest = np.zeros((len(hands), 1), np.uint64), hands
+    for _ in range(cards):
+        card = lowest_card(rest)
+        subsets, rest = np.hstack([subsets, subsets | card[:, np.newaxis]]), rest ^ card
+    return subsets
+
+
+def to_packed(hands: Hands, deck: Deck) -> NDArray[np.uint64]:
+    """Converts hands of one pack to the recount's layout."""
+    packed = np.zeros_like(hands)
+    for suit in range(len(SUITS)):
+        holding = hands & np.uint64(WHOLE_SUIT << (SUIT_BITS * suit))
+        packed |= holding >> np.uint64((SUIT_BITS - len(RANKS)) * suit)
+    for joker in range(JOKER, JOKER + deck.jokers):
+        packed |= (hands & BITS_BY_CARD[joker] != 0) * np.uint64(1 << joker)
+    return packed

@@ -26,11 +26,11 @@ class Slots(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _slots(deck: Deck, largest: int) -> Slots:
+def slots_of_sets(deck: Deck, largest: int, by_suit_class: bool = True) -> Slots:
     cards = np.sort(cards_of(deck))
     numbering = _subset_sweep.SetNumbers(cards.tolist(), largest)
     sets = np.concatenate([every_set(cards, size) for size in range(largest + 1)])  # in the order of their numbers
-    if deck.treats_suits_alike:
+    if by_suit_class and deck.treats_suits_alike:
         _hands.fill_canonical_hands(sets, range(len(SUITS)), sets)
     canonical_numbers = np.empty(len(sets), np.int32)
     numbering.fill_numbers(sets, canonical_numbers)
@@ -68,7 +68,7 @@ class DealerHands:
     def __init__(self, deck: Deck, sizes: Sizes, strengths: Strengths) -> None:
         """`strengths` are those of the deck's listed hands."""
         self._sizes = sizes
-        self._slots = _slots(deck, sizes.largest_set)
+        self._slots = slots_of_sets(deck, sizes.largest_set)
         hands, weights = listed_hands(deck, sizes.dealer)
         rising = np.argsort(strengths, kind="stable")
         self._line = hands[rising], weights[rising].astype(np.uint8), strengths[rising]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from feltmath.counting._processor import has_avx2
 
-__all__ = ["board_flushes", "board_sums", "census"]
+__all__ = ["board_flushes", "board_sums", "census", "draws", "splits"]
 
 
 def _fastest(kernel: str) -> Any:
@@ -21,5 +21,7 @@ if TYPE_CHECKING:
     from feltmath.counting import _board_flushes as board_flushes
     from feltmath.counting import _board_sums as board_sums
     from feltmath.counting import _census as census
+    from feltmath.counting import _draws as draws
+    from feltmath.counting import _splits as splits
 else:
-    board_flushes, board_sums, census = map(_fastest, ["_board_flushes", "_board_sums", "_census"])
+    board_flushes, board_sums, census, draws, splits = (_fastest(f"_{name}") for name in __all__)

@@ -108,7 +108,7 @@ class Deck:
 STANDARD_DECK = Deck()
 
 
-def ranks_in_words(faces: Sequence[int]) -> str:
+def ranks_in_words(faces: Sequence[int], last: str = "and") -> str:
     """Names some rising ranks.
 
     >>> ranks_in_words([2, 3, 4, 5, 6, 7, 11, 12, 14])
@@ -123,7 +123,7 @@ def ranks_in_words(faces: Sequence[int]) -> str:
     names: list[str] = []
     for run in runs:
         names += [f"{face_name(run[0])} to {face_name(run[-1])}"] if len(run) > 2 else map(face_name, run)
-    return in_a_list(names)
+    return in_a_list(names, last)
 
 
 def with_suits(cards: Iterable[int], suits: Sequence[int]) -> tuple[int, ...]:

@@ -31,6 +31,7 @@ from feltmath.model.deal import DEALER, PLAYER, Line, Pile, View
 from feltmath.model.decks import Deck
 from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.layouts import Layout
+from feltmath.model.moves import Draw, Move
 from feltmath.model.rankings import squashed
 from feltmath.model.schedules import PAYTABLE, Rows, Schedule, in_order_of_worth, piles_read
 from feltmath.model.strategies import PlayRule
@@ -83,6 +84,24 @@ class Meter:
 
 
 @dataclass(frozen=True)
+class Envy:
+    """Money that the house pays, when one player makes a hand, to each other player who made the wager."""
+
+    pays: Mapping[str, Fraction]  # by row
+    largest_table: int
+
+    def for_row(self, row: str) -> Fraction:
+        """A row in one suit has the envy of the row for any suit, unless it has its own."""
+        if row in self.pays:
+            return self.pays[row]
+        in_any_suit = re.sub(r" in (clubs|diamonds|hearts|spades)$", "", row)
+        return self.pays.get(in_any_suit, Fraction(0))
+
+    def in_words(self, currency: str) -> str:
+        return in_a_list([f"{money(pay, currency)} for {row}" for row, pay in self.pays.items()])
+
+
+@dataclass(frozen=True)
 class Jackpot:
     """What a wager needs in order to pay prizes in money, and from meters."""
 
@@ -96,8 +115,6 @@ class Jackpot:
     assumed: tuple[tuple[KeyPath, str], ...]  # each input that the rules do not give, with its value
     stakes: Mapping[Fraction, Fraction]  # each that feeds the meters, with its share of the wagers; `stake` is one
     awards_by_stake: bool  # whether a smaller stake wins that much less of a meter
-    max_seats: int  # that the deck can serve
-    envy: Mapping[str, Fraction]  # by row: the money for each other player who made the wager
 
     def scaled_down(self, prize: Prize) -> Prize:
         """Turns a prize as it is written, which is for the largest stake, into the prize at `stake`."""
@@ -111,11 +128,6 @@ class Jackpot:
 
     def _with_share(self, prize: Prize, factor: Fraction) -> Prize:
         return prize._replace(share=prize.share * factor) if self.awards_by_stake and prize.meter else prize
-
-    @property
-    def largest_table(self) -> int:
-        """Gives the seats that the rules state, or else as many as a table can have."""
-        return self.seats if self.seats > 1 else self.max_seats
 
     def is_assumed(self, *key: str) -> bool:
         return any(own[WAGER_DEPTH:] == key for own, _ in self.assumed)
@@ -146,13 +158,6 @@ class Jackpot:
             for each in low
         ]
 
-    def envy_for(self, row: str) -> Fraction:
-        """A row in one suit has the envy of the row for any suit, unless it has its own."""
-        if row in self.envy:
-            return self.envy[row]
-        in_any_suit = re.sub(r" in (clubs|diamonds|hearts|spades)$", "", row)
-        return self.envy.get(in_any_suit, Fraction(0))
-
     @property
     def seeds(self) -> dict[str, Fraction]:
         return {meter.id: meter.seed for meter in self.meters.values()}
@@ -175,6 +180,7 @@ class Wager:
     qualifier: Threshold | None = None  # the dealer's weakest qualifying hand
 
     streets: tuple[Street, ...] = ()
+    move: Move | None = None  # where the one street is a choice of cards, and not of a bet
     larger_on_a_tie: bool = False  # which of two actions of equal value the optimal player takes
     strategies: Mapping[str, tuple[PlayRule, ...]] = field(default_factory=dict)
 
@@ -185,6 +191,7 @@ class Wager:
     commission: Fraction = Fraction(0)  # the share of each win that the house keeps
     caps: Caps = field(default_factory=Caps)
     jackpot: Jackpot | None = None
+    envy: Envy | None = None
 
     layout: Layout
     readings: tuple[Reading, ...]
@@ -358,12 +365,22 @@ class Wager:
         """Gives all the piles that the wager can rest on."""
         piles = {pile for paytable in self.paytables.values() for pile in piles_read(self.hand, paytable.rows)}
         piles.update(pile for line in self.lines for pile in line.view.piles)
+        piles.update(self.stub)
         return piles.union(self.dealer.piles) if self.dealer else piles
+
+    @property
+    def stub(self) -> tuple[Pile, ...]:
+        """Gives the cards that the player may draw."""
+        return self.move.stub if isinstance(self.move, Draw) else ()
+
+    @property
+    def has_later_bets(self) -> bool:
+        return any(street.sizes for street in self.streets)
 
     @property
     def rests_on_shared_cards(self) -> bool:
         """Says whether the seats at one table win and lose it together, to some degree."""
-        return any(pile.holder != PLAYER for pile in self.piles)
+        return any(pile.holder != PLAYER for pile in self.piles.difference(self.stub))
 
     @property
     def upcards(self) -> int:

@@ -189,6 +189,19 @@ class ByPaytable(Layout):
         return Placing(row, (paytable.names.index(row),), WIN, None, named)
 
 
+@dataclass(frozen=True)
+class ByResult(Layout):
+    """The layout of a wager on which no hand has a pay of its own."""
+
+    if_the_dealer_misses: str
+
+    def place(self, history: History, ending: Ending, net: Fraction, paytable: Rows) -> Placing:
+        if not ending.dealer_qualifies:
+            return Placing(self.if_the_dealer_misses, (_RESULTS_IN_ORDER.index(TIE), 1), TIE, None, None)
+        result = str(ending.versus)
+        return Placing(_TITLES[result], (_RESULTS_IN_ORDER.index(result), 0), result, None, None)
+
+
 @dataclass(frozen=True, kw_only=True)
 class ByStake(_OfAMainWager):
     """A layout with the paytable's rows at each amount staked, then the folds, then the losers."""

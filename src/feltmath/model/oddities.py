@@ -76,7 +76,12 @@ def _falls(
     passed_over: Collection[HandRange],
 ) -> Iterator[str]:
     """Goes up through the hands, and warns of each that surely gets less than the best paid of those below it."""
-    if not schedule.rows.phrases:
+    lowest = hand.ranking.categories[0].name
+    is_a_bet_on_a_weak_hand = not schedule.rows.has_default and all(
+        phrase.hands.category == lowest and phrase.highest + phrase.lowest and not phrase.or_better
+        for phrase in schedule.rows.phrases
+    )
+    if not schedule.rows.phrases or is_a_bet_on_a_weak_hand:
         return
     by_suit = any(phrase.suit for phrase in schedule.rows.phrases)
     falls: list[tuple[str, str]] = []

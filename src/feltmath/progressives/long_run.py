@@ -96,19 +96,6 @@ class Progressive:
         return sum((stake * share for stake, share in self.prizes.jackpot.stakes.items()), ZERO)
 
     @property
-    def returns_by_players(self) -> dict[int, Exact]:
-        """Gives the return by the number of players who make the wager, or nothing where there is no envy."""
-        jackpot = self.prizes.jackpot
-        if not jackpot.envy:
-            return {}
-        return {players: self.return_with(jackpot.stake, players) for players in range(1, jackpot.largest_table + 1)}
-
-    def return_with(self, stake: Fraction, players: int) -> Exact:
-        """Envy is money, so it adds more to the return of a smaller stake."""
-        envy_in_money = (players - 1) * self.prizes.envy_per_player * self.prizes.jackpot.stake
-        return self.returns_by_stake[stake] + envy_in_money / stake
-
-    @property
     def top_award_odds(self) -> Fraction:
         """The top award is the largest at the meters' mean levels, so its odds do not move with the meters."""
         lines = [line for line in self.prizes.lines if line.count]

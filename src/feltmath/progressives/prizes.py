@@ -42,11 +42,6 @@ class PrizeTable:
     def fixed_prizes_at(self, stake: Fraction) -> Fraction:
         return sum((line.chance * (self.jackpot.at_stake(line.prize, stake).amount or 0) for line in self.lines), ZERO)
 
-    @property
-    def envy_per_player(self) -> Fraction:
-        """Gives what each other player who makes the wager adds to the return."""
-        return sum((line.chance * self.jackpot.envy_for(line.row) for line in self.lines), ZERO) / self.jackpot.stake
-
     def check_order(self, fitting: frozenset[str]) -> None:
         """A deal that fits several rows takes the same one at every stake, so that one must always pay most."""
         lines = [line for line in self.lines if line.row in fitting]

@@ -69,6 +69,16 @@ def cards_of(deck: Deck) -> Hands:
     return np.sort(BITS_BY_NUMBER[list(deck.cards)])
 
 
+def places_of(hands: Hands, deck: Deck) -> Hands:
+    """Gives each hand with a bit for each card's place among the deck's cards."""
+    if len(deck.faces) == len(RANKS):
+        return hands
+    places = np.zeros_like(hands)
+    for place, card in enumerate(cards_of(deck)):
+        places |= (hands & card != 0) * np.uint64(1 << place)
+    return places
+
+
 def hands_of(cards: NDArray[np.integer], deck: Deck) -> Hands:
     """Turns the model's card numbers, by [hand, card], into hands."""
     if not deck.is_a_shoe:
@@ -109,6 +119,16 @@ def sizes_of(hands: Hands) -> NDArray[np.uint8]:
     sizes = np.empty(hands.size, np.uint8)
     _ranking.fill_sizes(hands.ravel(), sizes)
     return sizes.reshape(hands.shape)
+
+
+def single_cards(hands: Hands, cards: int) -> list[Hands]:
+    """Takes hands of so many cards apart, from the lowest bit up."""
+    singles = []
+    for _ in range(cards):
+        without_the_lowest = hands & (hands - np.uint64(1))
+        singles.append(hands ^ without_the_lowest)
+        hands = without_the_lowest
+    return singles
 
 
 @cache

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import comb
+from math import comb, lcm
 from typing import NamedTuple
 
-from feltmath.model.conditions import Showdown
+from feltmath.model.conditions import LOSE, WIN, Showdown
 from feltmath.model.deal import BOARD, PLAYER, deals_of
 from feltmath.model.game import Wager
-from feltmath.model.schedules import Rows
+from feltmath.model.moves import Split
+from feltmath.model.rankings import DEFAULT
+from feltmath.model.schedules import PAYTABLE, Rows
 from feltmath.recount.board_game import best_on_a_board
 from feltmath.recount.dealing import best_play_dealt_out, can_deal_out, players_hands
+from feltmath.recount.draws import PlainDraws
 from feltmath.recount.lines import LinesGame
 from feltmath.recount.main_game import Nets, best_play, fits_in_memory
 from feltmath.recount.own_rows import NamedRowsClassifier
@@ -19,6 +22,7 @@ from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.row_finders import LinesRowFinder, RankedRowFinder, qualifier_of
 from feltmath.recount.rows import Classification
+from feltmath.recount.splits import plain_table
 from feltmath.recount.streets import History, best_streets
 from feltmath.workers import Workers
 
@@ -27,6 +31,10 @@ DEALT_OUT = "every dealer hand dealt out against every player hand"
 NO_METHOD = "the full audit has no second algorithm for a round of this shape; the quick one samples it"
 EVERY_SET = "every set of cards recounted without symmetry"
 EVERY_REAL_BOARD = "every board dealt to each hole, card by card"
+EVERY_HOLD = "every hold of every hand counted row by row, without symmetry"
+EVERY_SETTING = "every suit class of hand set again, and swept by its subsets"
+ANY_HAND = "any hand"  # the category of a recount that does not tell categories apart
+NO_BET = (Fraction(0),)
 EVERY_BOARD = "every deal recounted by a plain sweep of each board"
 
 
@@ -62,6 +70,8 @@ def is_on_a_board(wager: Wager) -> bool:
 
 
 def can_recount(wager: Wager) -> bool:
+    if wager.move:
+        return True
     if wager.dealer and is_one_showdown(wager):
         sizes = wager.hand.cards, wager.dealer.cards, wager.upcards
         return _can_sweep(wager) or can_deal_out(wager.deck, *sizes, by_class=wager.deck.treats_suits_alike)
@@ -79,6 +89,10 @@ def recount_main(
     wager = payer.wager
     if not can_recount(wager):
         raise CannotRecount(NO_METHOD)
+    if isinstance(wager.move, Split):
+        return EVERY_SETTING, list(_splits(payer, wager.move, workers))
+    if wager.move:
+        return EVERY_HOLD, list(_draws(payer, workers))
     if wager.lines:
         return EVERY_REAL_BOARD, list(RecountOfLines(payer).every_deal(workers))
     row_finder = RankedRowFinder(wager.hand, wager.tables(wager.paytables[payer.paytable]) | dict(side_tables))
@@ -251,3 +265,21 @@ def _shared_board(
     orders = _first_orders(wager, (BOARD,))
     for (history, classification, showdown), deals in counted.items():
         yield Recounted(classification.category, played(history, classification, showdown), deals * orders)
+
+
+def _draws(payer: PlainPayer, workers: Workers) -> Iterator[Recounted]:
+    draws = PlainDraws(payer.wager, payer.paytable)
+    rounds = [Round({PAYTABLE: row}, NO_BET) for row in draws.rows]
+    for played, deals in zip(rounds, draws.best_play(list(map(payer.net, rounds)), workers), strict=True):
+        yield Recounted(ANY_HAND, played, deals)
+
+
+def _splits(payer: PlainPayer, move: Split, workers: Workers) -> Iterator[Recounted]:
+    def played(showdown: Showdown) -> Round:
+        return Round({PAYTABLE: DEFAULT}, NO_BET, showdown=showdown)
+
+    win, loss = (payer.net(played(Showdown(True, result))) for result in (WIN, LOSE))
+    scale = lcm(win.denominator, loss.denominator)
+    table = plain_table(payer.wager.hand.ranking, move, workers)
+    for showdown, deals in table.best_play(int(win * scale), int(loss * scale), payer.wager.upcards > 0).items():
+        yield Recounted(ANY_HAND, played(showdown), deals)

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from feltmath.model.bets import PUSHES, History, has_folded
 from feltmath.model.conditions import SHOWDOWNS, TIE, Showdown
 from feltmath.model.game import Wager
+from feltmath.model.moves import Split
 from feltmath.model.schedules import PAYTABLE
 from feltmath.recount.deck import Hands
+from feltmath.recount.moves import after_any_draw, split_showdowns
 from feltmath.recount.paying import Round
 from feltmath.recount.rankings import qualifying_strength
 from feltmath.recount.row_finders import (
@@ -41,8 +43,13 @@ class RoundClassifier:
         self.rows_rest_on_the_stake = bool(wager.paytables[paytable].rows.named and wager.pays_in_money(paytable))
 
     def card_results(self, cards: Cards) -> NDArray[np.int64]:
-        card_results = self.row_finder.indexes(cards).astype(np.int64) * len(self._showdowns)
-        if dealer := self.wager.dealer:
+        """Where the player chooses cards, `cards` must have the choice too."""
+        card_results = self.row_finder.indexes(after_any_draw(self.wager, cards)).astype(np.int64) * len(
+            self._showdowns
+        )
+        if isinstance(self.wager.move, Split):
+            card_results += split_showdowns(self.wager, self.wager.move, cards)
+        elif dealer := self.wager.dealer:
             card_results += showdowns(self.wager, hands_in(cards, self.wager.hand), hands_in(cards, dealer))
         return card_results
 
@@ -55,7 +62,8 @@ class RoundClassifier:
         for other in set(row_finders) - {self.row_finder}:
             is_its_own = np.array([row_finder is other for row_finder in row_finders])[stake_indexes]
             as_ours = np.array([self.row_finder.possible_rows.index(hand_rows) for hand_rows in other.possible_rows])
-            its_results = as_ours[other.indexes(cards)] * len(self._showdowns) + card_results % len(self._showdowns)
+            its_rows = as_ours[other.indexes(after_any_draw(self.wager, cards))]
+            its_results = its_rows * len(self._showdowns) + card_results % len(self._showdowns)
             card_results = np.where(is_its_own, its_results, card_results)
         return card_results
 
@@ -84,6 +92,8 @@ class RoundClassifier:
         result = result_word(self.wager, str(played.showdown.result))
         if played.showdown.dealer_qualifies:
             return result
+        if isinstance(self.wager.move, Split):
+            return self.wager.move.push_words
         if self.wager.compares_when_missed:
             return f"{result}, dealer does not qualify"
         return "dealer does not qualify"

@@ -86,14 +86,16 @@ def own_slots(cards: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     return np.arange(sets, dtype=np.int32), np.ones(sets, np.uint8)
 
 
-def shared_slots(cards: int, workers: Workers) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+def shared_slots(
+    cards: int, workers: Workers, deck: Deck = STANDARD_DECK
+) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     """Gives the slot of each set of fewer than `cards` cards, and the size of each slot, with one slot to a class."""
-    sets = [batch for size in range(cards) for batch in batches(size)]
+    sets = [batch for size in range(cards) for batch in batches(size, deck=deck)]
     found = workers.map(lambda batch: canonical_hands_among(batch.hands()), sets, "Finding suit classes")
     canonical_hands = np.sort(np.concatenate(list(found)))
 
     def slots(batch: HandBatch) -> NDArray[np.int32]:
-        made_canonical = np.zeros(batch.size, np.uint64)
+        made_canonical = batch.hands() & np.uint64(JOKERS)
         for holding, shift in zip(np.sort(holdings_of(batch.hands()), axis=0), SUIT_SHIFTS, strict=True):
             made_canonical |= holding.astype(np.uint64) << shift
         return np.searchsorted(canonical_hands, made_canonical).astype(np.int32)

@@ -59,7 +59,11 @@ def stamped_analysis(priced: Priced) -> Document:
 
 def _heeds_the_stake(result: ReturnTable, stake: Fraction) -> bool:
     wager = result.wager
-    return stake in wager.jackpot.stakes if wager.jackpot else wager.rests_on_the_stake(result.paytable)
+    return (
+        stake in wager.jackpot.stakes
+        if wager.jackpot
+        else bool(wager.envy) or wager.rests_on_the_stake(result.paytable)
+    )
 
 
 def count_document(counts: Mapping[str, int], cards: int, ranking: str) -> Document:

@@ -13,6 +13,7 @@ from feltmath.progressives.meters import percentiles
 from feltmath.progressives.prizes import PrizeTable
 from feltmath.reports.document import Block, Cell, Heading, Table, Text
 from feltmath.reports.figures import amount, cash, decimal, one_in, percent, points, whole, within
+from feltmath.reports.return_table import envy_blocks
 from feltmath.returns.record import certain_decimal
 from feltmath.returns.tables import ReturnTable
 
@@ -40,8 +41,8 @@ def progressive_blocks(
     parts = {"Meters": _meters, f"Where each {_unit(result)} goes": _dollar}
     if len(progressive.prizes.jackpot.stakes) > 1:
         parts["Stakes"] = _stakes
-    if progressive.prizes.jackpot.envy:
-        parts["Envy"] = _envy
+    if result.wager.envy:
+        parts["Envy"] = lambda result, progressive: envy_blocks(result)
     if progressive.prizes.jackpot.seats > 1:
         parts["Seats"] = _seats
     for title, blocks in parts.items():
@@ -178,18 +179,6 @@ def _stakes(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
     ]
     rows.append(["All money wagered", percent(1, 2), percent(progressive.overall_return)])
     yield Table(["Stake", "Share of wagers", "Long-run return"], rows, has_total=True)
-
-
-def _envy(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
-    table = progressive.prizes
-    envy_by_row = {line.row: table.jackpot.envy_for(line.row) for line in table.lines}
-    pays = [f"{row} {table.wager.money(envy)}" for row, envy in envy_by_row.items() if envy]
-    adds = points(table.envy_per_player).text.lstrip("+")
-    yield Text(f"Envy pays: {'; '.join(pays) or 'none'}. Each other player who makes the wager adds {adds} points.")
-    rows: list[list[Cell]] = [
-        [whole(players), percent(long_run)] for players, long_run in progressive.returns_by_players.items()
-    ]
-    yield Table(["Players", "Long-run return with envy"], rows)
 
 
 def _dollar(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:

@@ -17,11 +17,22 @@ from feltmath.model.game import HOUSE, Game, Jackpot, Meter, Wager
 from feltmath.model.schedules import PAYTABLE, ranges_of
 from feltmath.model.settlement_words import due_in_words, subject_for
 from feltmath.model.thresholds import Threshold
+from feltmath.reports.move_prose import move_method, move_sentences
 
 # The topics that these sentences answer in full, where the rules settle them.
 TOPICS_TOLD = (
     *("deck", "ace_low", "two_straight_flushes", "two_rows", "losing_hand", "dealer_misses", "ties", "paid_by_hand"),
-    *("lowest_win", "play_size", "fold_forfeits", "pays", "max_payout", "max_total_payout", "reseeds", "at_least"),
+    *(
+        "foul",
+        "lowest_win",
+        "play_size",
+        "fold_forfeits",
+        "pays",
+        "max_payout",
+        "max_total_payout",
+        "reseeds",
+        "at_least",
+    ),
     *("below_the_seed", "replacement_resets", "fixed_prizes_from", "several_winners", "seats", "overflow"),
     *("money_prizes", "stakes", "meter_awards", "envy", "misdeal", "best_line"),
 )
@@ -39,7 +50,7 @@ def deal_sentence(game: Game) -> str:
     in_play = {pile for wager in game.wagers.values() for pile in wager.piles}
     has_a_dealer = any(pile.holder == DEALER for pile in in_play)
     who = "The player and the dealer each receive" if has_a_dealer else "The player receives"
-    board = sum(pile.cards for pile in game.piles if pile.holder == BOARD)
+    board = game.main.players_cards.cards_of(BOARD) if game.main else 0
     shared = f", and the board has {board}" if board else ""
     is_stated = all(wager.is_stated("deck") for wager in game.wagers.values())
     deck = f"{_deck_sentences(game.deck)} " if is_stated else ""
@@ -67,7 +78,18 @@ def hand_in_words(hand: Threshold) -> str:
 
 def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     yield from _stakes(wager)
-    yield from _hands(wager)
+    if wager.move:
+        yield from move_sentences(wager, wager.move)
+        yield from own_hands_in_words(wager)
+        if wager.stub:
+            yield " ".join(_paytable_sentences(wager))
+    else:
+        yield from _hands(wager)
+        yield from _betting(game, wager)
+    yield from _money_sentences(wager)
+
+
+def _betting(game: Game, wager: Wager) -> Iterator[str]:
     if wager.streets and (early := places_seen_early(wager.piles)):
         yield f"The player sees {board_cards_in_words(early)} early, before the first decision."
     for number, street in enumerate(wager.streets):
@@ -90,8 +112,13 @@ def rule_sentences(game: Game, wager: Wager) -> Iterator[str]:
     stands_alone = not (wager.streets or wager.follows_the_main_wager)
     if game.main and game.main.can_fold and stands_alone and wager.is_stated("fold_forfeits"):
         yield "It is settled even when the player folds."
+
+
+def _money_sentences(wager: Wager) -> Iterator[str]:
     if wager.jackpot:
         yield from _meters(wager, wager.jackpot)
+    else:
+        yield from (sentence for topic, sentence in _envy_sentences(wager) if wager.is_stated(topic))
     if wager.commission:
         yield f"The house takes a commission of {spell_rate(wager.commission)} on wins."
     if wager.caps.each:
@@ -251,7 +278,9 @@ def method_sentences(game: Game) -> Iterator[str]:
     elif game.deck.treats_suits_alike:
         yield "Hands that differ only by a relabelling of the suits are counted once, with a weight."
     main = game.main
-    if main and main.shares_a_board:
+    if main and main.move:
+        yield move_method(main.move)
+    elif main and main.shares_a_board:
         yield (
             "For every hole hand on every whole board, the dealer hands that miss the qualifier, lose, tie and win are "
             "counted from the cards left in the deck. An earlier decision is worth the sum over the boards to come."
@@ -332,8 +361,11 @@ def _meter_sentences(wager: Wager, jackpot: Jackpot) -> Iterator[tuple[str, str]
         yield "stakes", f"The mix of stakes is {jackpot.mix_in_words}."
         won = "A smaller stake wins that much less" if jackpot.awards_by_stake else "Any stake wins the whole"
         yield "meter_awards", f"{won} of a meter."
-    if jackpot.envy:
-        pays = in_a_list([f"{jackpot.money(envy)} for {row}" for row, envy in jackpot.envy.items()])
-        yield "", f"The envy prizes are {pays}."
-        yield "envy", "The house pays them, to each other player who made the wager."
+    yield from _envy_sentences(wager)
     yield "misdeal", "A misdeal voids all hands and pays."
+
+
+def _envy_sentences(wager: Wager) -> Iterator[tuple[str, str]]:
+    if wager.envy:
+        yield "", f"The envy prizes are {wager.envy.in_words(wager.currency)}."
+        yield "envy", "The house pays them, to each other player who made the wager."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from feltmath.model.bets import Prize
 from feltmath.reports.document import Block, Cell, Heading, Table, Text
-from feltmath.reports.figures import amount, cash, decimal, one_in, percent, true_odds, whole
+from feltmath.reports.figures import amount, cash, decimal, one_in, percent, points, true_odds, whole
 from feltmath.returns.tables import ReturnTable
 
 TRUE_ODDS = "True odds against"
@@ -48,6 +48,9 @@ def return_table(result: ReturnTable) -> Iterator[Block]:
     yield Table([], list(measures(result)))
     yield Text(f"Exact expected value per {result.wager.unit}: {result.expected_value}")
     yield from cap_blocks(result)
+    if result.wager.envy and not result.progressive:
+        yield Heading("Envy", 3)
+        yield from envy_blocks(result)
 
 
 def _column(result: ReturnTable, name: str) -> str:
@@ -154,3 +157,18 @@ def basis(result: ReturnTable) -> Text:
     if result.strategy:
         text += f" Strategy: {result.strategy}."
     return Text(text, "note")
+
+
+def envy_blocks(result: ReturnTable) -> Iterator[Block]:
+    wager = result.wager
+    assert wager.envy
+    assert wager.stake
+    envy_by_row = {row.outcome: wager.envy.for_row(row.outcome) for row in result.rows}
+    pays = [f"{row} {wager.money(envy)}" for row, envy in envy_by_row.items() if envy]
+    adds = points(result.envy_per_player).text.lstrip("+")
+    text = f"Envy pays: {'; '.join(pays) or 'none'}. Each other player who makes the wager adds {adds} points"
+    yield Text(f"{text}." if result.progressive else f"{text}, on a stake of {wager.money(wager.stake)}.")
+    rows: list[list[Cell]] = [
+        [whole(players), percent(long_run)] for players, long_run in result.returns_by_table_size.items()
+    ]
+    yield Table(["Players", "Long-run return with envy" if result.progressive else "Return with envy"], rows)

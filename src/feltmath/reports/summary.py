@@ -31,6 +31,8 @@ def summary(results: Sequence[ReturnTable], style: Style) -> Iterator[Block]:
     is_one_of_several = any(street.is_staked_early for result in results for street in result.wager.streets)
     initial = "the one bet that cannot be taken back" if is_one_of_several else "the ante"
     note = f"Return and house edge are per unit of the initial wager ({initial}). {RISK_NOTE}"
+    if not any(result.wager.has_later_bets for result in results) and any(result.wager.move for result in results):
+        note = "Return and house edge are per unit wagered."
     if any(result.progressive for result in results):
         note += " A progressive's return is its long-run return, and its deviation is with the meters at their means."
     yield Text(note, "note")

@@ -74,13 +74,21 @@ def table_record(table: ReturnTable) -> Record:
         "rows": [{"outcome": row.outcome, "net": str(row.net), "count": str(row.count)} for row in table.rows],
         "warnings": table.warnings,
     }
-    if table.wager.pays_in_money(table.paytable):
+    if table.wager.pays_in_money(table.paytable) or (table.wager.envy and not table.progressive):
         record["stake"] = exact_text(table.wager.stake)
     if table.cap:
         record["cap"] = _cap_record(table.cap)
     if table.progressive:
         record |= _progressive_record(table, table.progressive)
+    elif table.wager.envy:
+        record |= _envy_record(table)
     return record
+
+
+def _envy_record(table: ReturnTable) -> Record:
+    by_size = table.returns_by_table_size if table.wager.envy else {}
+    sizes = [{"players": players, "long_run_return": float(long_run)} for players, long_run in by_size.items()]
+    return {"envy_per_player": float(table.envy_per_player), "table_sizes": sizes}
 
 
 def _cap_record(cap: Cap) -> Record:
@@ -143,11 +151,7 @@ def _progressive_record(table: ReturnTable, progressive: Progressive) -> Record:
         "long_run_return": float(progressive.long_run_return),
         "long_run_return_exact": None if progressive.error else _exactly(progressive.long_run_return),
         "long_run_error": float(progressive.error),
-        "envy_per_player": float(progressive.prizes.envy_per_player),
-        "table_sizes": [
-            {"players": players, "long_run_return": float(long_run)}
-            for players, long_run in progressive.returns_by_players.items()
-        ],
+        **_envy_record(table),
         **({"stakes": stakes, "overall_return": float(progressive.overall_return)} if len(stakes) > 1 else {}),
         "prizes": {line.row: table.wager.award_in_words(line.prize) for line in progressive.prizes.lines},
         "return_at_seed": float(progressive.return_at_seed),

@@ -17,7 +17,7 @@ from feltmath.progressives.closed_form import nearest
 from feltmath.progressives.long_run import Progressive
 from feltmath.progressives.prizes import PrizeLine, PrizeTable
 from feltmath.solve.outcomes import Outcome, outcome_of
-from feltmath.solve.paying import Levels, Payer
+from feltmath.solve.paying import ZERO, Levels, Payer
 
 NEGLIGIBLE = Fraction(1, 10**30)  # far above the error of a closed form, and far below anything printed
 
@@ -143,7 +143,7 @@ class ReturnTable:
     def actions(self) -> dict[str, Fraction]:
         """Gives how often each action is taken. Where there are several streets, its name says which."""
         taken: Counter[tuple[int, Action]] = Counter()
-        for outcome in self.outcomes:
+        for outcome in self.outcomes if self.wager.has_later_bets else ():
             for street, action in enumerate(outcome.history):
                 taken[street, action] += outcome.deals
         streets = self.wager.streets
@@ -216,10 +216,16 @@ class ReturnTable:
     @property
     def returns_by_table_size(self) -> dict[int, Fraction]:
         """Gives the long-run return by the number of players. Only envy makes more than one worth giving."""
-        with_envy = self.progressive.returns_by_players if self.progressive else {}
-        if not with_envy:
-            return {1: self.long_run}
-        return {players: nearest(long_run) for players, long_run in with_envy.items()}
+        sizes = range(1, (self.wager.envy.largest_table if self.wager.envy else 1) + 1)
+        return {players: self.long_run + (players - 1) * self.envy_per_player for players in sizes}
+
+    @cached_property
+    def envy_per_player(self) -> Fraction:
+        """Gives what each other player who makes the wager adds to the return."""
+        envy, stake = self.wager.envy, self.wager.stake
+        return (
+            self._mean((envy.for_row(row.outcome) / stake, row.count) for row in self.rows) if envy and stake else ZERO
+        )
 
     def _house_loses(self) -> Iterator[str]:
         """Warns of each stake that returns 100% or more, at the smallest table where it does."""
@@ -239,8 +245,9 @@ class ReturnTable:
         returns = {self.wager.stake: self.returns_by_table_size}
         if progressive := self.progressive:
             sizes = list(self.returns_by_table_size)
-            for stake in progressive.returns_by_stake:
-                returns[stake] = {players: nearest(progressive.return_with(stake, players)) for players in sizes}
+            for stake, alone in progressive.returns_by_stake.items():
+                envy = self.envy_per_player * progressive.prizes.jackpot.stake / stake  # the same money at any stake
+                returns[stake] = {players: nearest(alone) + (players - 1) * envy for players in sizes}
         if self.cap and self.cap.bites_above and self.long_run < 1:  # a smaller stake escapes the cap
             returns[self.cap.bites_above] = {1: 1 + self.cap.expected_values[self.cap.bites_above]}
         return returns

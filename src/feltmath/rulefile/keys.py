@@ -11,7 +11,8 @@ from feltmath.model.clauses import COLOUR, RANK, SUIT
 from feltmath.model.conditions import RESULTS
 from feltmath.model.deal import USUAL_SEATS
 from feltmath.model.game import BASES, HOUSE
-from feltmath.model.rankings import LOWEST, MAX_CARDS, RANKINGS, WHEELS
+from feltmath.model.house_ways import FRONTS, HOLDINGS, MADE_HANDS
+from feltmath.model.rankings import LOWEST, MAX_CARDS, RANKINGS, SECOND_HIGHEST, WHEELS
 from feltmath.model.strategies import LARGEST
 from feltmath.rulefile.card_sets import read_card_set, read_ranks, read_trait
 from feltmath.rulefile.setting import LOSING_HAND, USES
@@ -40,6 +41,7 @@ MAX_LINES = 4
 MAX_TESTS = 100
 MAX_PACKS = 100
 BUG = "ace, straight or flush"
+EQUAL_HOLDS = ("fewer cards", "more cards")
 
 NAME = text(read_name)
 SWITCH = Scalar({"enum": [True, False, DROP]}, read_switch)
@@ -57,6 +59,7 @@ TOPICS = (
     *("own_contribution", "reseeds", "fixed_prizes_from", "below_the_seed", "or_meter", "replacement_resets"),
     *("reserve", "several_winners", "seats", "money_prizes", "at_least", "overflow", "stakes", "meter_awards"),
     *("envy", "misdeal", "commission", "wild_cards", "natural", "best_line", "missing_ranks"),
+    *("equal_holds", "draw", "wheel", "foul", "equal_settings"),
 )
 NOTE_TEXT = Scalar({"type": "string", "minLength": 1}, read_note_text)
 SOURCE_AND_NOTE = {
@@ -261,6 +264,44 @@ SHARED_BOARD = {
     "if_dealer_misses": _if_dealer_misses(default="plays"),
 }
 
+# Main wagers on which the player chooses cards
+
+DRAW = EVERY_WAGER | {
+    "ranking": replace(EVERY_WAGER["ranking"], is_required=True),
+    "pays": replace(EVERY_WAGER["pays"], default="for 1"),
+    "max_payout": MAX_PAYOUT,
+    "hands": OWN_HANDS,
+    "equal_holds": Key("Which of two holds of equal value is taken.", choice(EQUAL_HOLDS), default=EQUAL_HOLDS[0]),
+}
+HOUSE_WAY_LINE = Keys(
+    {
+        "holding": Key("The hand's pairs and sets, with the joker as an ace.", one_or_several(choice(HOLDINGS))),
+        "rank": Key("The ranks that its first set can have.", text(read_ranks)),
+        "second_rank": Key("The ranks that its second set can have.", text(read_ranks)),
+        "best_single": Key("The ranks that its best single card can have.", text(read_ranks)),
+        "second_single": Key("The ranks that its next single card can have.", text(read_ranks)),
+        "can_make": Key("Five of the cards make this.", choice(MADE_HANDS)),
+        "has_joker": Key("Whether the joker is among the cards.", SWITCH),
+        "front": Key(
+            "What goes in front. Of several, it is the best.", one_or_several(choice(FRONTS)), is_required=True
+        ),
+    }
+)
+HOUSE_WAY_LINES = ListOf(
+    HOUSE_WAY_LINE, most=200, example='lines, such as [{ holding = "one pair", front = "two best singles" }]'
+)
+PAI_GOW = {name: key for name, key in EVERY_WAGER.items() if name not in ("ranking", "ace_low")} | {
+    "max_payout": MAX_PAYOUT,
+    "commission": replace(MAIN_WAGER["commission"], hashed=Hashed.ALWAYS),
+    "wheel": Key("Where A-2-3-4-5 ranks among the straights.", choice([SECOND_HIGHEST, LOWEST]), SECOND_HIGHEST),
+    "dealer_pushes_with": Key("A dealer's back hand that returns the bet.", text()),
+    "dealer_shows": Key("7 if the dealer sets first and face up, and otherwise 0.", whole(0, MAX_CARDS), default=0),
+    "house_ways": Key(
+        "Named house ways. The first line that fits decides.", Entries(HOUSE_WAY_LINES, most=20), is_required=True
+    ),
+    "house_way": Key("The name of the dealer's house way.", text(), is_required=True),
+}
+
 # Side bets
 
 ON_THE_CARDS_ALONE = EVERY_WAGER | {
@@ -268,7 +309,13 @@ ON_THE_CARDS_ALONE = EVERY_WAGER | {
     "hands": OWN_HANDS,
     "fold_forfeits": Key("Whether a fold loses this wager too.", SWITCH, default=False),
 }
-SIDE = ON_THE_CARDS_ALONE | {"max_payout": MAX_PAYOUT}
+SEATS = Key("Seats at the table.", whole(1, USUAL_SEATS), default=1)
+ENVY = Key("By row: the money for each other player who made the wager.", Entries(number(read_number), most=MAX_ROWS))
+SIDE = ON_THE_CARDS_ALONE | {
+    "max_payout": MAX_PAYOUT,
+    "envy": ENVY,
+    "seats": replace(SEATS, hashed=Hashed.UNLESS_DEFAULT),
+}
 
 # Progressives
 
@@ -314,14 +361,12 @@ PROGRESSIVE = ON_THE_CARDS_ALONE | {
     "replacement_resets": Key(
         "Whether a meter resets when it is paid in place of a fixed prize.", SWITCH, default=True
     ),
-    "seats": Key("Seats at the table.", whole(1, USUAL_SEATS), default=1),
+    "seats": SEATS,
     "stakes": Key(
         "Each stake that feeds the meters, with its share of the wagers.", Entries(number(read_rate), most=6)
     ),
     "meter_awards": Key("What a smaller stake wins of a meter.", choice(["in full", "by stake"])),
-    "envy": Key(
-        "By row: the money for each other player who made the wager.", Entries(number(read_number), most=MAX_ROWS)
-    ),
+    "envy": ENVY,
 }
 
 # The file
@@ -331,6 +376,8 @@ WAGER = ByKind(
         "ante-play": Keys(ANTE_PLAY),
         "streets": Keys(STREETS),
         "shared-board": Keys(SHARED_BOARD),
+        "draw": Keys(DRAW),
+        "pai-gow": Keys(PAI_GOW),
         "side": Keys(SIDE),
         "progressive": Keys(PROGRESSIVE),
     }

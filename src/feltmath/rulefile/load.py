@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from feltmath.errors import RuleError
-from feltmath.model.amounts import USUAL_CURRENCY
+from feltmath.model.amounts import USUAL_CURRENCY, in_a_list
 from feltmath.model.deal import Pile
 from feltmath.model.decks import STANDARD_DECK, Deck
 from feltmath.model.game import READING, RULE, Game, Note, Reading, Wager
@@ -16,6 +16,8 @@ from feltmath.rulefile.decks import read_deck, read_rankings, unused_rankings
 from feltmath.rulefile.key_check import check_keys
 from feltmath.rulefile.keys import RULE_FILE, WAGER
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile, read_ante_play
+from feltmath.rulefile.kinds.draw import read_draw
+from feltmath.rulefile.kinds.pai_gow import read_pai_gow
 from feltmath.rulefile.kinds.progressive import read_progressive
 from feltmath.rulefile.kinds.shared_board import read_shared_board
 from feltmath.rulefile.kinds.side import read_side_bet
@@ -32,7 +34,13 @@ MAX_HANDS = 2**63 - 1  # counts are held in 64 bits
 GameSource = str | os.PathLike[str] | Game
 
 # A main wager says how the round is dealt and played. The others are then read against that round.
-MAIN_KINDS = {"ante-play": read_ante_play, "streets": read_streets, "shared-board": read_shared_board}
+MAIN_KINDS = {
+    "ante-play": read_ante_play,
+    "streets": read_streets,
+    "shared-board": read_shared_board,
+    "draw": read_draw,
+    "pai-gow": read_pai_gow,
+}
 SIDE_KINDS = {"side": read_side_bet, "progressive": read_progressive}
 
 
@@ -145,7 +153,7 @@ def _kind_of(wager: Section) -> str:
 def _read_main_wager(sections: list[Section], cards: int, deck: Deck) -> Wager | None:
     mains = [section for section in sections if _kind_of(section) in MAIN_KINDS]
     if len(mains) > 1:
-        raise mains[1].error(f"a game has at most one main wager, of kind {' or '.join(MAIN_KINDS)}", "kind")
+        raise mains[1].error(f"a game has at most one main wager, of kind {in_a_list(list(MAIN_KINDS), 'or')}", "kind")
     if not mains:
         return None
     if deck.is_a_shoe:
@@ -159,4 +167,4 @@ def _piles_of(main: Wager | None, cards: int, deck: Deck) -> tuple[Pile, ...]:
         has_a_dealer = not deck.is_a_shoe and 2 * cards <= deck.size
         return (players_pile(cards), *dealers_piles(cards if has_a_dealer else 0, shown=0))
     dealers = main.dealer.piles if main.dealer else ()
-    return tuple(dict.fromkeys(main.players_cards.piles + dealers))  # a shared board is in both hands
+    return tuple(dict.fromkeys(main.players_cards.piles + dealers + main.stub))  # a shared board is in both hands

@@ -78,7 +78,11 @@ class _HandReader:
         return parts[0] if len(parts) == 1 else AllOf(tuple(parts))
 
     def _view_of(self, section: Section) -> View:
-        view = replace(self.view, ranking=section.ranking()) if "ranking" in section.table else self.view
+        view = (
+            replace(self.view, ranking=section.ranking(default=self.view.ranking))
+            if "ranking" in section.table
+            else self.view
+        )
         if uses := section.optional_value("uses"):
             view = section.checked("uses", lambda: self.setting.view(uses, view.ranking, view.ace_low))
         return view

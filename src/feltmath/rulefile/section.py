@@ -48,7 +48,8 @@ class Section:
         return self.take(name, scalar.read, default, store)
 
     def ranking(self, default: Ranking | None = None) -> Ranking:
-        return self.rankings[self.take("ranking", one_of(self.rankings, "ranking"), default.name if default else None)]
+        known = {**self.rankings, default.name: default} if default else self.rankings
+        return known[self.take("ranking", one_of(known, "ranking"), default.name if default else None)]
 
     def optional_value(self, name: str, store: Callable[[Any], Any] = _as_stored) -> Any:
         return self.value(name, store=store) if name in self.table else None

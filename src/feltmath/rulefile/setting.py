@@ -51,6 +51,8 @@ class Setting:
 
     def _piles_used(self, uses: str) -> tuple[Pile, ...]:
         own, board, dealers = self._held_by(PLAYER), self._held_by(BOARD), self._held_by(DEALER)
+        if self.main and self.main.stub:  # a side bet is on the cards as they are dealt, before any draw
+            board = ()
         upcard = tuple(pile for pile in dealers if pile.is_an_upcard and pile.cards == 1)
         in_the_flop = tuple(pile for pile in board if max(pile.places) <= FLOP)
         flop = in_the_flop if sum(pile.cards for pile in in_the_flop) == FLOP else ()

@@ -13,6 +13,7 @@ from feltmath.counting.board_situations import BoardSituations
 from feltmath.counting.trees import TreeSituations
 from feltmath.model.bets import Action, History
 from feltmath.model.game import Wager
+from feltmath.model.house_ways import HouseWay
 from feltmath.model.strategies import OPTIMAL
 
 DEPENDS = -1  # the choice for a group of situations that are not all played alike
@@ -78,4 +79,13 @@ class Stated(ABC):
         """
 
 
-Strategy = Optimal | Stated
+@dataclass(frozen=True)
+class ByHouseWay:
+    """The strategy of a Pai Gow player who follows a house way."""
+
+    name: str
+    lines: HouseWay
+
+
+BettingStrategy = Optimal | Stated
+Strategy = BettingStrategy | ByHouseWay

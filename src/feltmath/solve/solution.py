@@ -18,6 +18,7 @@ from feltmath.model.bets import Action, History
 from feltmath.model.conditions import Ending
 from feltmath.model.game import Wager
 from feltmath.model.schedules import HandClass
+from feltmath.solve.choices import CardChoices
 from feltmath.solve.decisions import Decision, Seen
 from feltmath.solve.outcomes import Outcome
 from feltmath.solve.paying import Payer
@@ -115,6 +116,7 @@ class Betting(NamedTuple):
 
     histories: list[History]
     indexes: NDArray[np.intp]  # for each round, an index into `histories`
+    chosen: Hands | None = None  # where the player chooses cards
 
 
 class Solution(ABC):
@@ -169,6 +171,10 @@ class Solution(ABC):
         """Gives the situations, best hands first, if they come in groups by strength. Otherwise it gives nothing."""
         return ()
 
+    def card_choices(self) -> CardChoices | None:
+        """Gives None unless the player chooses cards. Such a wager's one street has just one action."""
+        return None
+
     def informed_play(self) -> InformedPlay | None:
         """Gives None where cards cannot be taken out of the deck."""
         return None
@@ -185,7 +191,8 @@ class Solution(ABC):
                 if len(taking):
                     yield action, rounds[taking]
 
-        betting = Betting([], np.empty(len(every_round), np.intp))
+        card_choices = self.card_choices()
+        betting = Betting([], np.empty(len(every_round), np.intp), card_choices.choose(dealt) if card_choices else None)
         for history, rounds in walk(self.wager, share_out, every_round):
             if self.wager.is_over(history):
                 betting.indexes[rounds] = len(betting.histories)

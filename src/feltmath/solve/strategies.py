@@ -11,9 +11,12 @@ from feltmath.errors import OptionError, RuleError, quoted, unknown
 from feltmath.model.bets import Action, History, staked_in
 from feltmath.model.cards import DEUCE
 from feltmath.model.game import Wager
+from feltmath.model.house_ways import HOUSE_WAY
+from feltmath.model.moves import Split
+from feltmath.model.rankings import squashed
 from feltmath.model.strategies import ALWAYS_PLAY, LARGEST, OPTIMAL, SMALLEST, PlayRule
 from feltmath.model.thresholds import read_threshold
-from feltmath.solve.decisions import Decision, DecisionPoint, Optimal, Seen, Stated, Strategy
+from feltmath.solve.decisions import ByHouseWay, Decision, DecisionPoint, Optimal, Seen, Stated, Strategy
 from feltmath.solve.features import cards_among, straights_open, suits_held, without_wild_cards
 from feltmath.solve.functions import ByFunction, StrategyFunction
 
@@ -96,6 +99,10 @@ def _fits_cards(line: PlayRule, situations: Seen, wager: Wager, street: int) -> 
 
 def usable_strategies(wager: Wager) -> list[str]:
     """Lists the rule file's strategies, less those that need one upcard when the dealer shows none or several."""
+    if isinstance(wager.move, Split):
+        return [
+            name for name, lines in wager.move.strategies.items() if name == HOUSE_WAY or lines != wager.move.house_way
+        ]
     if wager.upcards == 1:
         return list(wager.strategies)
     return [name for name, lines in wager.strategies.items() if not any(line.needs_upcard for line in lines)]
@@ -103,6 +110,8 @@ def usable_strategies(wager: Wager) -> list[str]:
 
 def strategy_for(wager: Wager, strategy: str | StrategyFunction) -> Strategy:
     """Makes a strategy from a function, from its name, or from the weakest hand that it plays."""
+    if wager.move:
+        return _way_to_choose_cards(wager, strategy)
     if wager.lines and str(strategy).lower() not in (OPTIMAL, ALWAYS_PLAY):
         raise OptionError(f"with several hands, a strategy can only be {OPTIMAL} or {ALWAYS_PLAY}")
     if callable(strategy):
@@ -124,3 +133,15 @@ def strategy_for(wager: Wager, strategy: str | StrategyFunction) -> Strategy:
         names = [OPTIMAL, ALWAYS_PLAY, *wager.strategies]
         raise OptionError(f"{unknown('strategy', strategy, names)}; {error}") from None
     return ByRules(strategy, (PlayRule(at_least=threshold),))
+
+
+def _way_to_choose_cards(wager: Wager, strategy: object) -> Strategy:
+    known: dict[str, Strategy] = {OPTIMAL: Optimal()}
+    if isinstance(wager.move, Split):
+        known |= {name: ByHouseWay(name, lines) for name, lines in wager.move.strategies.items()}
+    alike = [name for name in known if name == strategy] or [
+        name for name in known if squashed(name) == squashed(str(strategy))
+    ]
+    if not alike:
+        raise OptionError(unknown("strategy", getattr(strategy, "__name__", strategy), known))
+    return known[alike[0]]

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting.arrays import Dealt, from_packed
+from feltmath.counting.arrays import Dealt, from_packed, to_packed
 from feltmath.model.bets import History, Prize, has_folded
 from feltmath.model.decks import Deck
 from feltmath.model.game import Game, Jackpot, Wager
+from feltmath.model.moves import CHOSEN
 from feltmath.model.schedules import PAYTABLE
 from feltmath.recount.meters.jackpots import plain_jackpot, plain_prize
 from feltmath.recount.meters.running import PlainPrize, RunningMeters
@@ -65,12 +66,18 @@ class Batch:
         hands = deal(seed, number, rounds, [pile.cards for pile in game.piles], game.deck)
         return cls(dict(zip(game.piles, hands, strict=True)), game.deck, [int(seed), number])
 
-    def card_results(self, round_classifier: RoundClassifier) -> NDArray[np.int64]:
-        """Gives each round's card result. Paytables that name the same hands share them."""
-        key = round_classifier.wager.id, round_classifier.row_finder
+    def card_results(self, round_classifier: RoundClassifier, solution: Solution | None) -> NDArray[np.int64]:
+        """Gives each round's card result. Paytables that name the same hands share them, unless cards are chosen."""
+        chooser = solution if round_classifier.wager.move else None
+        key = round_classifier.wager.id, round_classifier.row_finder, chooser
         if key not in self._card_results:
-            self._card_results[key] = round_classifier.card_results(self.cards)
+            self._card_results[key] = round_classifier.card_results(self.cards_as_played(chooser))
         return self._card_results[key]
+
+    def cards_as_played(self, solution: Solution | None) -> Cards:
+        """Gives the cards, with any that the player chooses."""
+        chosen = self.betting(solution).chosen if solution else None
+        return self.cards if chosen is None else {**self.cards, CHOSEN: to_packed(chosen, self.deck)}
 
     def betting(self, solution: Solution) -> Betting:
         if solution not in self._betting:
@@ -119,13 +126,13 @@ class SimulatedWager:
 
         Where several stakes feed the meters, only the rounds at the wager's own are counted, unless `at_every_stake`.
         """
-        card_results = batch.card_results(self.round_classifier)
+        card_results = batch.card_results(self.round_classifier, self.solution)
         card_result_count = self.round_classifier.card_result_count
         histories = NO_BETTING
         kinds = card_results  # of each round, as an index in a table of [history, card result]
         folded = None
         if self.solution:
-            histories, history_indexes = batch.betting(self.solution)
+            histories, history_indexes, _ = batch.betting(self.solution)
             kinds = history_indexes * card_result_count + card_results
             if self.meters:
                 folded = np.array([has_folded(history) for history in histories])[history_indexes]

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 
-from feltmath.errors import unknown
 from feltmath.model.amounts import in_a_list, is_money, read_number, read_positive, read_rate, spell, spell_rate
 from feltmath.model.bets import Prize
-from feltmath.model.cards import SUITS
-from feltmath.model.deal import max_seats
-from feltmath.model.game import HOUSE, Jackpot, Meter, Reading, Wager
+from feltmath.model.game import HOUSE, Envy, Jackpot, Meter, Reading, Wager
 from feltmath.model.key_paths import KeyPath
 from feltmath.model.layouts import ByPaytable
 from feltmath.model.phrases import Phrase
 from feltmath.model.schedules import Rows, Schedule, in_order
 from feltmath.rulefile.kinds import common
+from feltmath.rulefile.kinds.envy import check_envy, envy_readings, read_envy
 from feltmath.rulefile.kinds.side import read_side_basics
 from feltmath.rulefile.named_hands import descriptions_in
 from feltmath.rulefile.prizes import PrizeReader
@@ -30,7 +28,8 @@ Prizes = Schedule[Prize]
 
 def read_progressive(section: Section, setting: Setting) -> Wager:
     basics = read_side_basics(section, setting)
-    jackpot = _read_jackpot(section, setting, basics)
+    jackpot = _read_jackpot(section)
+    envy = read_envy(section, basics, setting, jackpot.seats)
     paytables = common.read_paytables(section, lambda table: _read_prizes(table, basics, jackpot))
     section.stop_at_any_mistake()
     taken = sum((meter.increment + meter.reserve for meter in jackpot.meters.values()), Fraction())
@@ -39,9 +38,7 @@ def read_progressive(section: Section, setting: Setting) -> Wager:
     for table, prizes in paytables.items():
         for meter in jackpot.meters.values():
             _check_meter(section, jackpot, meter, table, list(prizes.values.values()))
-    if jackpot.seats > jackpot.max_seats:
-        raise section.error(f"one deck can serve at most {jackpot.max_seats} seats in this game", "seats")
-    _check_envy(section, jackpot, {row for prizes in paytables.values() for row in prizes.values})
+    check_envy(section, envy, paytables)
     return Wager(
         id=section.key[-1],
         name=basics.name,
@@ -52,11 +49,12 @@ def read_progressive(section: Section, setting: Setting) -> Wager:
         bets=(basics.bet,),
         paytables=paytables,
         jackpot=jackpot,
+        envy=envy,
         layout=ByPaytable(),
         readings=(
             *basics.readings,
             *common.two_rows_reading(paytables.values(), has_meters=True),
-            *_readings(section, jackpot, paytables),
+            *_readings(section, jackpot, envy, paytables),
         ),
         cautions=common.unused_hands(section, basics),
         descriptions=descriptions_in(section),
@@ -64,7 +62,7 @@ def read_progressive(section: Section, setting: Setting) -> Wager:
     )
 
 
-def _read_jackpot(section: Section, setting: Setting, basics: common.Basics) -> Jackpot:
+def _read_jackpot(section: Section) -> Jackpot:
     assumed: list[tuple[KeyPath, str]] = []
 
     def take_input(within: Section, name: str, is_a_rate: bool = False) -> Fraction:
@@ -107,21 +105,9 @@ def _read_jackpot(section: Section, setting: Setting, basics: common.Basics) -> 
         replacement_resets=section.value("replacement_resets"),
         seats=section.value("seats"),
         assumed=tuple(assumed),
-        max_seats=max_seats(setting.piles, basics.hand.deck),
         stakes=_read_stakes(section, stake),
         awards_by_stake=section.optional_value("meter_awards") == "by stake",
-        envy=_read_envy(section.section("envy", required=False), basics),
     )
-
-
-def _read_envy(section: Section, basics: common.Basics) -> dict[str, Fraction]:
-    envy: dict[str, Fraction] = {}
-    for name in section.table:
-        row = common.row_called(name, basics.hand, basics.own_hands)
-        if row in envy:
-            raise section.error(f"gives envy for {row} twice", name)
-        envy[row] = section.value(name)
-    return envy
 
 
 def _read_stakes(section: Section, stake: Fraction) -> dict[Fraction, Fraction]:
@@ -198,15 +184,9 @@ def _check_meter(section: Section, jackpot: Jackpot, meter: Meter, table: str, e
         raise section.error("must be above the seed", "meters", meter.id, "ceiling")
 
 
-def _check_envy(section: Section, jackpot: Jackpot, rows: set[str]) -> None:
-    """Refuses envy for a row that no paytable has, either as it is or in some suit."""
-    known = rows | {row.rpartition(" in ")[0] for row in rows if row.endswith(SUITS)}
-    for row in jackpot.envy:
-        if row not in known:
-            raise section.error(unknown("row", row, sorted(rows)), "envy", row)
-
-
-def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes]) -> Iterator[Reading]:
+def _readings(
+    section: Section, jackpot: Jackpot, envy: Envy | None, paytables: Mapping[str, Prizes]
+) -> Iterator[Reading]:
     prizes = [prize for table in paytables.values() for prize in table.values.values()]
     yield from _funding_readings(section, jackpot, prizes)
     yield from _replacement_readings(section, jackpot)
@@ -220,11 +200,7 @@ def _readings(section: Section, jackpot: Jackpot, paytables: Mapping[str, Prizes
     yield from _prize_readings(jackpot, prizes)
     yield from _ceiling_readings(section, jackpot)
     yield from _stake_readings(section, jackpot)
-    if jackpot.envy:
-        pays = in_a_list([f"{jackpot.money(envy)} for {row}" for row, envy in jackpot.envy.items()])
-        answer = f"The house, to each other player who made the wager: {pays}. "
-        answer += "The long-run return is that of a player alone."
-        yield Reading("envy", "Who pays envy, and to whom?", answer, "envy")
+    yield from envy_readings(envy, jackpot.currency, "long-run return")
     yield Reading("misdeal", "A misdeal?", "It is void, and changes no figure.")
 
 

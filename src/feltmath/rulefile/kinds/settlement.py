@@ -105,11 +105,11 @@ def read_settlement(
         if table.rows.named and any(isinstance(pay, Money) for pay in table.values.values()):
             message = "has a pay in money beside a row that is not a phrase; only a paytable can have both"
             section.mistakes.add(section.error(message, role.partition(".")[0]))
-    commission = section.attempt(lambda: _read_commission(section), fallback=Fraction(0))
+    commission = section.attempt(lambda: read_commission(section), fallback=Fraction(0))
     return SettledBets(tuple(bets), bonuses, commission, reader.written)
 
 
-def _read_commission(section: Section) -> Fraction:
+def read_commission(section: Section) -> Fraction:
     commission: Fraction = section.value("commission", store=spell_rate)
     if commission == 1:
         raise section.error('would take the whole of every win; for 1 per cent write "1%"', "commission")

@@ -9,6 +9,7 @@ from feltmath.model.deal import View
 from feltmath.model.game import Reading, Wager
 from feltmath.model.layouts import ByPaytable
 from feltmath.rulefile.kinds import common
+from feltmath.rulefile.kinds.envy import check_envy, envy_readings, read_envy
 from feltmath.rulefile.named_hands import descriptions_in, read_named_hands
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
@@ -65,11 +66,20 @@ def read_side_bet(section: Section, setting: Setting) -> Wager:
     paytables = common.read_paytables(
         section, lambda table: common.read_wins_or_loses(table, replace(basics, stake=stake))
     )
+    envy = read_envy(section, basics, setting, section.value("seats"))
+    if envy:
+        section.stop_at_any_mistake()
+        check_envy(section, envy, paytables)
+        if stake is None:
+            raise section.error("is money, so the wager needs a stake", "envy")
+    elif "seats" in section.resolved:
+        raise section.error("matters to a side bet only if it has envy", "seats")
     readings = (
         *basics.readings,
         *common.two_rows_reading(paytables.values()),
         *common.cap_readings(caps, "This wager's win,", section.currency),
         *common.money_readings(section),
+        *envy_readings(envy, section.currency, "return"),
     )
     return Wager(
         id=section.key[-1],
@@ -81,6 +91,7 @@ def read_side_bet(section: Section, setting: Setting) -> Wager:
         bets=(basics.bet,),
         paytables=paytables,
         caps=caps,
+        envy=envy,
         layout=ByPaytable(),
         readings=readings,
         cautions=common.unused_hands(section, basics),

@@ -17,7 +17,7 @@ from feltmath.model.game import Wager
 from feltmath.solve.boards.induction import BlockInduction, HeldInduction
 from feltmath.solve.boards.one_round import OneRound
 from feltmath.solve.boards.solver import BoardPlay
-from feltmath.solve.decisions import Decision, Strategy
+from feltmath.solve.decisions import BettingStrategy, Decision
 from feltmath.solve.outcomes import Outcome
 from feltmath.solve.paying import Payer
 from feltmath.solve.payoffs import Outline, PayoffTable
@@ -28,7 +28,7 @@ from feltmath.workers import Workers
 class BoardSolver(Solver):
     """The solver of a wager on a shared board. Every decision can rest on every pay, so it is its own one part."""
 
-    def __init__(self, wager: Wager, tree: BoardTree, strategy: Strategy, workers: Workers) -> None:
+    def __init__(self, wager: Wager, tree: BoardTree, strategy: BettingStrategy, workers: Workers) -> None:
         self.tree, self.strategy, self.workers = tree, strategy, workers
         self.outline = Outline(wager, tree)
         self.rows = self.outline.rows

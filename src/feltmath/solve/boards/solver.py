@@ -13,7 +13,7 @@ from feltmath.model.bets import Action, History
 from feltmath.model.deal import deals_of
 from feltmath.recent import Recent
 from feltmath.solve.boards.induction import BlockInduction, BoardPayoffs, HeldInduction, last_street_of
-from feltmath.solve.decisions import Choices, Decision, Policy, Stated, Strategy
+from feltmath.solve.decisions import BettingStrategy, Choices, Decision, Policy, Stated
 from feltmath.solve.outcomes import Outcome
 from feltmath.solve.payoffs import PayoffTable, Played
 from feltmath.solve.walk import walk
@@ -31,7 +31,7 @@ def _where_chosen(weights: Values, choices: Choices, index: int) -> Values:
 class BoardPlay:
     """One strategy on a shared board, under one paytable. Nothing is worked out until it is asked for."""
 
-    def __init__(self, tree: BoardTree, payoffs: PayoffTable, strategy: Strategy, workers: Workers) -> None:
+    def __init__(self, tree: BoardTree, payoffs: PayoffTable, strategy: BettingStrategy, workers: Workers) -> None:
         self.tree, self.payoffs, self.strategy, self.workers = tree, payoffs, strategy, workers
         self.wager = payoffs.wager
         self.board = BoardPayoffs(tree, payoffs)

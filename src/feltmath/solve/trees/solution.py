@@ -13,7 +13,7 @@ from feltmath.counting.trees import Groups, Opened, Tree
 from feltmath.model.bets import Action, History
 from feltmath.model.conditions import Ending
 from feltmath.model.game import Wager
-from feltmath.solve.decisions import DEPENDS, Decision, Strategy, actions_in
+from feltmath.solve.decisions import DEPENDS, BettingStrategy, Decision, actions_in
 from feltmath.solve.outcomes import Outcome
 from feltmath.solve.paying import Payer
 from feltmath.solve.payoffs import PayoffTable
@@ -26,7 +26,7 @@ from feltmath.solve.trees.solver import SolvedTree, TreePart, points_reached, po
 class TreeSolver(Solver):
     parts: Sequence[TreePart]
 
-    def __init__(self, wager: Wager, counter: Counter, strategy: Strategy) -> None:
+    def __init__(self, wager: Wager, counter: Counter, strategy: BettingStrategy) -> None:
         self.counter, self.strategy = counter, strategy
         self.parts = [TreePart(wager, tree, strategy) for tree in counter.trees]
 
@@ -35,7 +35,7 @@ class TreeSolver(Solver):
 
 
 class TreeSolution(Solution):
-    def __init__(self, payer: Payer, counter: Counter, strategy: Strategy, parts: Sequence[SolvedTree]) -> None:
+    def __init__(self, payer: Payer, counter: Counter, strategy: BettingStrategy, parts: Sequence[SolvedTree]) -> None:
         """There is one of `parts` for each of the counter's trees."""
         super().__init__(payer)
         self.counter, self.strategy, self.parts = counter, strategy, parts

@@ -13,7 +13,7 @@ from feltmath.errors import OptionError
 from feltmath.model.bets import Action, History
 from feltmath.model.game import Wager
 from feltmath.recent import Recent
-from feltmath.solve.decisions import DEPENDS, Decision, Optimal, Policy, Stated, Strategy, actions_in
+from feltmath.solve.decisions import DEPENDS, BettingStrategy, Decision, Optimal, Policy, Stated, actions_in
 from feltmath.solve.outcomes import Outcome
 from feltmath.solve.paying import Payer
 from feltmath.solve.payoffs import Outline, PayoffTable, Played
@@ -48,7 +48,7 @@ class TreePart:
     Its play rests only on the rows that its hands take, so paytables that share those pays share the work.
     """
 
-    def __init__(self, wager: Wager, tree: Tree, strategy: Strategy) -> None:
+    def __init__(self, wager: Wager, tree: Tree, strategy: BettingStrategy) -> None:
         self.tree, self.strategy = tree, strategy
         self.outline = Outline(wager, tree)
         self.rows = self.outline.rows
@@ -62,7 +62,7 @@ class TreePart:
         return self.solve(payer).outcomes
 
 
-def policy_for(strategy: Strategy, tree: Tree, payoffs: PayoffTable) -> Policy:
+def policy_for(strategy: BettingStrategy, tree: Tree, payoffs: PayoffTable) -> Policy:
     """Applies a strategy to a tree. The policy may answer DEPENDS only in a tree that has groups."""
     if isinstance(strategy, Stated):
         return cache(lambda history: strategy.decide(tree.streets[len(history)], payoffs.point_after(history)))
@@ -91,7 +91,7 @@ def points_reached(tree: Tree, wager: Wager, policy: Policy) -> Iterator[tuple[H
     return walk(wager, share_out, tree.weights)
 
 
-def _solve_tree(tree: Tree, payoffs: PayoffTable, strategy: Strategy) -> SolvedTree:
+def _solve_tree(tree: Tree, payoffs: PayoffTable, strategy: BettingStrategy) -> SolvedTree:
     if not payoffs.wager.streets:
         return SolvedTree(tree, payoffs, _no_decision, payoffs.outcomes_of({(): tree.deals}))
     policy = policy_for(strategy, tree, payoffs)
@@ -107,7 +107,7 @@ def _solve_tree(tree: Tree, payoffs: PayoffTable, strategy: Strategy) -> SolvedT
     return SolvedTree(tree, payoffs, policy, payoffs.outcomes_of(played))
 
 
-def _opened_for(strategy: Strategy, groups: Groups, undecided: Counts) -> Opened:
+def _opened_for(strategy: BettingStrategy, groups: Groups, undecided: Counts) -> Opened:
     """Opens the undecided groups as far as the strategy needs."""
     if isinstance(strategy, Optimal) or not strategy.reads_cards:
         return groups.by_counts(undecided)

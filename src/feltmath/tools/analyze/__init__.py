@@ -117,7 +117,7 @@ class ProgressiveResult(Result):
 
     @property
     def envy_per_player(self) -> Fraction:
-        return self._progressive.prizes.envy_per_player
+        return self._table.envy_per_player
 
     @property
     def break_even(self) -> dict[str, Fraction]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from feltmath.counting.counters import counter_for
 from feltmath.model.game import Choice, Wager
+from feltmath.model.moves import Split
 from feltmath.recount.main_wager import Recounted, can_recount, recount_main
 from feltmath.recount.paying import PlainPayer
 from feltmath.recount.row_finders import checking
@@ -15,6 +16,7 @@ from feltmath.returns.tables import ReturnTable
 from feltmath.rulefile.load import GameSource
 from feltmath.tools.audit import side_bets
 from feltmath.tools.audit.board_samples import balance_boards, deal_out_boards
+from feltmath.tools.audit.choice_samples import compare_house_ways, deal_out_draws, deal_out_settings
 from feltmath.tools.audit.findings import AuditFinding, compare_in_full
 from feltmath.tools.audit.line_samples import deal_out_holes
 from feltmath.tools.audit.samples import balance, deal_out_hands
@@ -93,7 +95,14 @@ class _AuditRun:
         if wager.lines and not self.full:
             sampled = deal_out_holes(self.pricer.solution(table.paytable), table, payer, self.seed, self.pricer.workers)
             yield replace(sampled, not_covered=left_out)
-        if wager.dealer:
+        if isinstance(wager.move, Split):
+            if not self.has_dealt_out:
+                self.has_dealt_out = True
+                yield deal_out_settings(self.pricer, table, wager.move, self.seed)
+            yield replace(compare_house_ways(self.pricer, table, wager.move, payer, self.seed), not_covered=left_out)
+        elif wager.move:
+            yield deal_out_draws(self.pricer, table, self.seed)
+        elif wager.dealer:
             if not self.has_dealt_out:  # one sample of hands serves for every paytable
                 self.has_dealt_out = True
                 yield self._deal_out(table)
@@ -125,6 +134,8 @@ class _AuditRun:
             if table.strategy:  # some winners fold, so the engine's own count of them is all that there is
                 hands = side_bets.as_the_engine_has_it(table)
                 long_run = "the long-run return, from the engine's rows"
+        if wager.envy:
+            yield side_bets.compare_envy(table, method, hands)
         if table.progressive:
             yield side_bets.compare_long_run(table, table.progressive, hands, long_run)
 
@@ -152,8 +163,9 @@ class _AuditRun:
                 for wager, table in self.pricer.chosen()
                 if wager.follows_the_main_wager and paytable == next(iter(main.paytables))
             }
-            counter = counter_for(main, tuple(main.tables(main.paytables[paytable]).items()), self.pricer.workers)
-            payer, may_sweep = self._payer(main, paytable), not counter.is_general
+            tables = tuple(main.tables(main.paytables[paytable]).items())
+            may_sweep = bool(main.move) or not counter_for(main, tables, self.pricer.workers).is_general
+            payer = self._payer(main, paytable)
             self._recounted[paytable] = recount_main(payer, followers, self.pricer.workers, may_sweep)
         return self._recounted[paytable]
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from feltmath.model.amounts import spell
 from feltmath.model.conditions import WIN
 from feltmath.model.game import Wager
+from feltmath.model.moves import Split
 from feltmath.model.schedules import PAYTABLE
-from feltmath.recount.main_wager import Recounted
+from feltmath.recount.main_wager import ANY_HAND, Recounted
 from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.rounds import result_word
 from feltmath.returns.tables import ReturnTable
@@ -87,6 +88,8 @@ def _opening(table: ReturnTable, payer: PlainPayer, category: str, played: Round
     if played.showdown is None:
         return (row or "lose") if _labels_name_the_paytables_rows(wager) else ANY_FINAL_HAND
     qualifies, result = played.showdown
+    if isinstance(wager.move, Split):
+        return result_word(wager, str(result)) if qualifies else wager.move.push_words
     opening = result_word(wager, result) if result and (qualifies or wager.compares_when_missed) else MISSED
     if wager.shares_a_board:
         if not (_labels_name_the_paytables_rows(wager) and payer.is_paid_by_hand(played)):
@@ -137,7 +140,7 @@ def compare_in_full(table: ReturnTable, payer: PlainPayer, method: str, recounte
         staked += sum(payer.staked(bet, played) for bet in table.wager.bets if not bet.is_bonus) * deals
     engine: Counter[str] = Counter()
     for outcome in table.outcomes:
-        category = " and ".join(hand.hands.category for hand in outcome.ending.hands)
+        category = ANY_HAND if table.wager.move else " and ".join(hand.hands.category for hand in outcome.ending.hands)
         engine[words_for(category, round_of(table, outcome), outcome.net)] += outcome.deals
     for row in table.rows:
         engine[f"the rows for {_longest_opening(row.outcome, openings)} at net {spell(row.net)}"] += row.count

@@ -79,7 +79,7 @@ def compare_before_folds(table: ReturnTable, method: str, recounted: Sequence[Re
 def compare_long_run(
     table: ReturnTable, solved: Progressive, recounted: Sequence[Recounted], covers: str
 ) -> AuditFinding:
-    """Compares a progressive's envy exactly, and its long-run return at each stake to within both methods' errors."""
+    """Compares a progressive's long-run return at each stake, to within both methods' errors."""
     jackpot = solved.prizes.jackpot
     prizes = table.wager.paytables[table.paytable].values
     total = sum(each.deals for each in recounted)
@@ -94,9 +94,6 @@ def compare_long_run(
     stakes_returned = 0 if table.wager.for_one else sum(chance for row, chance in rows if row)
     engine: dict[str, object] = {}
     recount: dict[str, object] = {}
-    if jackpot.envy:
-        engine["envy"] = solved.prizes.envy_per_player
-        recount["envy"] = sum(chance * jackpot.envy_for(row) for row, chance in rows if row) / jackpot.stake
     widest = 0.0
     for stake, share in jackpot.stakes.items():
         name = "long-run return" if len(jackpot.stakes) == 1 else f"long-run return at a stake of {spell(stake)}"
@@ -111,3 +108,13 @@ def compare_long_run(
     precision = f"to {LONG_RUN_DIGITS} digits" if is_close else f"to within {100 * widest:.1g} points"
     finding = compare(table, covers, f"each meter summed again numerically, {precision}", engine, recount)
     return replace(finding, not_covered=["the meters' cycles, mean awards, break-even levels and seats"])
+
+
+def compare_envy(table: ReturnTable, method: str, recounted: Sequence[Recounted]) -> AuditFinding:
+    envy, stake = table.wager.envy, table.wager.stake
+    assert envy
+    assert stake
+    paid = [(played.rows[PAYTABLE], deals) for _, played, deals in recounted if not played.folded]
+    money = sum(envy.for_row(row) * deals for row, deals in paid if row)
+    recount = money / stake / sum(each.deals for each in recounted)
+    return compare(table, "the envy", method, {"envy": table.envy_per_player}, {"envy": recount})

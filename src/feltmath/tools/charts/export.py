@@ -12,22 +12,31 @@ import numpy as np
 
 from feltmath.counting.arrays import Counts, Hands, Values, cards_in, together
 from feltmath.counting.board_situations import BoardSituations
+from feltmath.counting.listing import listed_hands
+from feltmath.counting.own_rows import suits_are_alike
 from feltmath.model.amounts import rounded, spell
 from feltmath.model.cards import card_name
 from feltmath.model.conditions import Showdown
 from feltmath.model.game import Wager
+from feltmath.model.schedules import PAYTABLE
 from feltmath.model.thresholds import hand_name
+from feltmath.solve.choices import CardChoices
 from feltmath.solve.decisions import DEPENDS
 from feltmath.solve.solution import HandGroups, Solution, SolvedSituations
 from feltmath.tools.charts.bands import DEPENDS_NAME, upcard_names
 
 DECIMAL_PLACES = 8
+GAIN_PLACES = 14
+HANDS_AT_ONCE = 50_000
 
 CsvRow = Sequence[object]
 
 
 def decision_rows(solution: Solution) -> Iterator[CsvRow]:
     wager = solution.wager
+    if choices := solution.card_choices():
+        yield from _rows_of_choices(wager, choices)
+        return
     by_size = sorted(solution.actions, key=lambda action: (action.size, action.name))
     actions = list(dict.fromkeys(action.name for action in by_size))
     if hand_groups := solution.hand_groups():
@@ -46,6 +55,28 @@ def decision_rows(solution: Solution) -> Iterator[CsvRow]:
     yield ["street", "bets", *cards, "situations", *actions, "best"]
     for situations in solution.situations():
         yield from _rows_by_cards(wager, situations, actions)
+
+
+def _rows_of_choices(wager: Wager, choices: CardChoices) -> Iterator[CsvRow]:
+    """Gives each suit class's best hold. Pai Gow has too many, so it gives the groups that leave the house way."""
+    if found := choices.departures():
+        yield ["example", "line", "house way", "best", "hands", "gain"]
+        best = repeat("") if found.best_fronts is None else _texts(_card_names, found.best_fronts)
+        gains = (rounded(Fraction(gain, found.scale), GAIN_PLACES) for gain in found.gains.tolist())
+        examples, house = (_texts(_card_names, cards) for cards in (found.examples, found.house_fronts))
+        yield from zip(examples, (found.lines + 1).tolist(), house, best, found.hands.tolist(), gains, strict=False)
+        return
+    view = wager.hand
+    alike = all(suits_are_alike(view, ((PAYTABLE, each.rows),)) for each in wager.paytables.values())
+    hands, weights = listed_hands(view.deck, view.cards, alike)
+    yield ["cards", "situations", "best", "value"]
+    for start in range(0, len(hands), HANDS_AT_ONCE):
+        some = slice(start, start + HANDS_AT_ONCE)
+        values = choices.values({view.piles[0]: hands[some]})
+        own = np.arange(len(values.best)), values.best
+        worth = map(_value_text, values.totals[own].tolist(), repeat(values.deals * values.scale))
+        cards, holds = (_texts(_card_names, each) for each in (hands[some], values.cards[own]))
+        yield from zip(cards, weights[some].tolist(), holds, worth, strict=True)
 
 
 def _rows_by_cards(wager: Wager, situations: SolvedSituations, actions: list[str]) -> Iterator[CsvRow]:

@@ -14,6 +14,7 @@ from feltmath.returns.record import Record
 from feltmath.tools.charts import Study
 from feltmath.tools.charts.bands import DependsChart, Shares
 from feltmath.tools.charts.charts import ChartRow, Feature, StreetChart
+from feltmath.tools.charts.choices_report import departure_blocks, departures_record, hold_blocks, holds_record
 from feltmath.tools.charts.starting_hands_report import starting_hands_blocks, starting_hands_record
 from feltmath.tools.charts.words import strategy_in_words
 
@@ -33,6 +34,10 @@ def strategy_blocks(study: Study, level: int) -> Iterator[Block]:
         if by_strength.chart:
             yield Heading("The hands that depend", level)
             yield from _depends_chart(by_strength.chart)
+    if study.holds:
+        yield from hold_blocks(study.holds, level)
+    if study.departures:
+        yield from departure_blocks(study.departures, level)
     if study.starting_hands:
         yield _heading(study.starting_hands.street, study.starting_hands.cards, level)
         yield from starting_hands_blocks(study.starting_hands)
@@ -195,6 +200,8 @@ def strategy_record(study: Study) -> Record:
         "chart": _chart_record(depends) if depends else None,
         "starting_hands": starting_hands_record(study.starting_hands) if study.starting_hands else None,
         "streets": [_street_record(chart) for chart in study.streets],
+        **({"holds": holds_record(study.holds)} if study.holds else {}),
+        **({"departures": departures_record(study.departures)} if study.departures else {}),
         "best_threshold": study.best_threshold,
         "strategies": [
             {"strategy": name, "expected_value": str(value), "cost": str(best - value)}

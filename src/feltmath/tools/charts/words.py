@@ -6,9 +6,10 @@ from fractions import Fraction
 from feltmath.model.amounts import in_a_list, spell
 from feltmath.model.cards import face_name
 from feltmath.model.game import Wager
+from feltmath.model.house_ways import HOUSE_WAY
 from feltmath.model.strategies import LARGEST, SMALLEST, Faces, PlayRule
 from feltmath.reports.prose import hand_in_words
-from feltmath.solve.decisions import Optimal, Strategy
+from feltmath.solve.decisions import ByHouseWay, Optimal, Strategy
 from feltmath.solve.functions import ByFunction
 from feltmath.solve.strategies import ByRules
 
@@ -18,6 +19,8 @@ ORDINALS = ("highest", "second-highest", "third-highest", "fourth-highest", "fif
 def strategy_in_words(strategy: Strategy, wager: Wager) -> str:
     if isinstance(strategy, Optimal):
         return "Take the action of greatest exact value for the cards seen."
+    if isinstance(strategy, ByHouseWay):
+        return "Set the hand as the dealer would." if strategy.name == HOUSE_WAY else "Set the hand by that house way."
     if isinstance(strategy, ByFunction):
         return "Do as the Python function of that name answers."
     if not isinstance(strategy, ByRules):

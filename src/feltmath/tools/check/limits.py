@@ -46,7 +46,7 @@ def _percent(rate: Fraction | int) -> str:
 def varies_with_the_stake(table: ReturnTable) -> bool:
     wager = table.wager
     has_several_stakes = wager.jackpot is not None and len(wager.jackpot.stakes) > 1
-    return has_several_stakes or wager.rests_on_the_stake(table.paytable)
+    return has_several_stakes or bool(wager.envy and not wager.jackpot) or wager.rests_on_the_stake(table.paytable)
 
 
 def _title(table: ReturnTable, players: int = 1) -> str:

@@ -22,6 +22,7 @@ from feltmath.model.conditions import NO_QUALIFY, RESULTS, Ending
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile
 from feltmath.model.decks import read_hands
 from feltmath.model.game import Game, Wager
+from feltmath.model.moves import Split
 from feltmath.model.oddities import stronger_hands_that_get_less
 from feltmath.model.rankings import squashed
 from feltmath.model.schedules import PAYTABLE, piles_read
@@ -30,6 +31,7 @@ from feltmath.returns.tables import about
 from feltmath.solve.decisions import Stated
 from feltmath.solve.outcomes import Outcome, outcome_of
 from feltmath.solve.solution import Solution
+from feltmath.tools.hand.choices import CardChoice, card_choices_for
 
 NO_ROW = "lose"
 MAX_SIZES_SHOWN = 10
@@ -51,6 +53,7 @@ class Standing:
     value: Fraction  # of the best action, or of the bets made
     best: Action | None = None
     chosen: Action | None = None  # by the strategy asked for
+    card_choices: Sequence[CardChoice] = ()  # where cards are chosen, and no bet; `endings` are then those of the best
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ def study_hand(
     tables = pricer.chosen()
     for wager, table in tables:
         wager.check_the_stake_is_known(table)
+    if game.main and game.main.stub and cards_given(board):
+        raise CardError(f"board: {game.name} has none; give only the cards that are dealt before the draw")
     held, shown, common, hidden = _read_the_deal(game, cards, upcard or (), board, dealer)
     known = {**_read_piles(game, held, shown, common), **_read_hidden_cards(game, hidden, cards_given(dealer))}
     needs_upcard = any(wager.streets or _upcards(list(wager.piles)) for wager, _ in tables)
@@ -114,8 +119,8 @@ def _read_the_deal(game: Game, cards: Cards, upcard: Cards, board: Cards, dealer
 
 
 def _takes_seconds_to_count(wager: Wager) -> bool:
-    """Says whether the wager reads two hands and a board. Its whole return is not counted for the sake of one hand."""
-    return {pile.holder for pile in wager.piles} == {PLAYER, DEALER, BOARD}
+    """Says whether it is Pai Gow, or reads two hands and a board. Its return is not counted just for one hand."""
+    return isinstance(wager.move, Split) or {pile.holder for pile in wager.piles} == {PLAYER, DEALER, BOARD}
 
 
 def _warnings(pricer: Pricer, wager: Wager, paytable: str) -> list[str]:
@@ -141,7 +146,7 @@ def _upcards_in_words(game: Game) -> str:
 
 def _read_piles(game: Game, held: tuple[int, ...], shown: tuple[int, ...], common: tuple[int, ...]) -> Known:
     if len(held) != game.cards:
-        hint = "; give the board with --board" if any(pile.holder == BOARD for pile in game.piles) else ""
+        hint = "; give the board with --board" if game.main and game.main.players_cards.places else ""
         raise CardError(f"a hand of {game.name} has {game.cards} cards, not {len(held)}{hint}")
     known = {game.piles[0]: held}
     if shown:
@@ -178,7 +183,7 @@ def _read_hidden_cards(game: Game, hidden: tuple[int, ...], given: Sequence[int]
 def _read_history(game: Game, bets: Sequence[str]) -> History:
     """Reads sizes, or the names of actions, with commas between. Sizes may have spaces between instead."""
     words = [word for text in bets for word in re.split(BETWEEN_BETS, text.strip()) if word]
-    streets = game.main.streets if game.main else ()
+    streets = game.main.streets if game.main and game.main.has_later_bets else ()
     if len(words) > len(streets):
         raise OptionError(f"bets: {len(words)} are given, and a round of {game.name} has {len(streets)}")
     history = tuple(map(_read_action, streets, words))
@@ -224,6 +229,10 @@ def _standing(pricer: Pricer, wager: Wager, paytable: str, known: Known, history
         evaluate_cards([card for pile in view.piles for card in known.get(pile, ())], view.ranking, view.ace_low)
         for view in wager.hands
     ]
+    if wager.move:
+        choices = card_choices_for(pricer, wager, paytable, {pile: hand_of(cards) for pile, cards in known.items()})
+        endings = _endings(wager, choices[0].endings)
+        return Standing(wager, paytable, hands, wager.streets[0], endings, {}, choices[0].value, card_choices=choices)
     if is_over and not wager.dealer:
         outcome = _settle(pricer, wager, paytable, known, folded=False, history=history)
         if outcome:

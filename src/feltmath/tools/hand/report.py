@@ -7,11 +7,13 @@ from feltmath.model.amounts import in_a_list, rounded
 from feltmath.model.cards import card_name
 from feltmath.model.conditions import LOSE, NO_QUALIFY, RESULTS, TIE, WIN
 from feltmath.model.deal import DEALER
+from feltmath.model.game import Wager
 from feltmath.model.strategies import OPTIMAL
 from feltmath.reports.document import Block, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import amount, decimal, whole
 from feltmath.returns.record import Record
 from feltmath.tools.hand import OneHand, Standing
+from feltmath.tools.hand.choices import BEST, CardChoice
 
 AGAINST_THE_DEALER = {NO_QUALIFY: "dealer does not qualify", WIN: "player wins", TIE: "tie", LOSE: "player loses"}
 AGAINST_THE_DEALER |= {
@@ -54,7 +56,10 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
     if study.history:
         made = zip(wager.streets, study.history, strict=False)
         sentences.append(f"So far: {'; '.join(f'{street.name}, {action.name}' for street, action in made)}.")
-    if standing.street and standing.best and standing.chosen:
+    if standing.card_choices:
+        best = standing.card_choices[0]
+        sentences.append(f"Best play: {_choice_in_words(standing.wager, best)}.")
+    elif standing.street and standing.best and standing.chosen:
         where = f" for the {standing.street.name}" if len(wager.streets) > 1 else ""
         sentences.append(f"Best action{where}: {standing.best.name}.")
         if study.strategy != OPTIMAL:
@@ -65,6 +70,8 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
     yield Text(" ".join(sentences))
     total = sum(standing.endings.values())
     titles = AGAINST_THE_DEALER if wager.dealer else {}
+    if wager.move and wager.dealer:
+        titles = titles | {TIE: "push"}
     if any(name.startswith(f"{NO_QUALIFY} ") for name in standing.endings):
         titles = titles | {result: f"{titles[result]}, dealer qualifies" for result in RESULTS}
     endings: list[list[Cell]] = [
@@ -75,6 +82,8 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
     is_whole = len(study.cards) + len(study.board) == wager.hand.cards
     counted = "Dealer hands" if wager.dealer and is_whole else "Deals"
     yield Table(["Outcome", counted, "Probability"], endings, has_total=True)
+    if standing.card_choices:
+        yield from _choice_blocks(standing)
     if standing.values:
         values: list[list[Cell]] = [
             [action.name, decimal(value, 6), str(value), "best" if action == standing.best else ""]
@@ -84,6 +93,31 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
         yield Table(["Action", "Value", "Exactly", ""], values)
         if len(wager.streets) > 1:
             yield Text("A value is the net result of the whole round, with optimal play from here on.", "note")
+
+
+def _choice_in_words(wager: Wager, choice: CardChoice) -> str:
+    if wager.dealer:
+        return f"set {_names(choice.cards)} in front"
+    return f"hold {_names(choice.cards)}" if choice.cards else "discard every card"
+
+
+def _choice_blocks(standing: Standing) -> Iterator[Block]:
+    wager, rows = standing.wager, []
+    for choice in standing.card_choices:
+        cells: list[Cell] = [_names(choice.cards) or "none"]
+        if choice.back:
+            by_result = {ending.versus: deals for ending, deals in choice.endings.items()}
+            cells += [str(choice.back), *(whole(by_result[result]) for result in RESULTS), decimal(choice.value, 6)]
+        else:
+            cells += [decimal(choice.value, 6), str(choice.value)]
+        rows.append([*cells, ", ".join(choice.taken_by)])
+    yield Heading(f"Value of each {'setting' if wager.dealer else 'hold'}, under paytable {standing.paytable}")
+    if wager.dealer:
+        yield Table(["Front", "Back", "Wins", "Pushes", "Losses", "Value", ""], rows)
+        yield Text("A setting is left out if it is foul, or if another is as good both ways.", "note")
+    else:
+        yield Table(["Hold", "Value", "Exactly", ""], rows)
+        yield Text("A value is the net result on a wager of 1. Add 1 for what the hold returns.", "note")
 
 
 def hand_record(study: OneHand) -> Record:
@@ -107,6 +141,19 @@ def hand_record(study: OneHand) -> Record:
             endings_key: {name: str(count) for name, count in standing.endings.items()},
             "actions": {action.name: str(value) for action, value in standing.values.items()},
         }
+        if move := standing.wager.move:
+            record["best"] = _choice_in_words(standing.wager, standing.card_choices[0])
+            asked_for = BEST if study.strategy == OPTIMAL else study.strategy
+            (chosen,) = (each for each in standing.card_choices if asked_for in each.taken_by)
+            record["chosen"] = _choice_in_words(standing.wager, chosen)
+            record["choices"] = [
+                {
+                    move.chosen_name: list(map(card_name, each.cards)),
+                    "value": str(each.value),
+                    "taken_by": each.taken_by,
+                }
+                for each in standing.card_choices
+            ]
         if lines := standing.wager.lines:
             record["lines"] = {
                 line.name: {"category": hand.category, "ranks": hand.ranks}

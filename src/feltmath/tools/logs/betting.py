@@ -16,7 +16,7 @@ from feltmath.model.bets import History, has_folded
 from feltmath.model.game import Wager
 from feltmath.recount.rounds import BettingLimits, Limits
 from feltmath.recount.row_finders import Cards
-from feltmath.tools.logs.layout import BETS, PLAY
+from feltmath.tools.logs.layout import BETS, HELD, PLAY, PLAYER_FRONT
 from feltmath.tools.logs.reader import Log, Rounds
 from feltmath.tools.logs.seating import numbered, numbered_together
 
@@ -35,19 +35,29 @@ class LoggedBets(NamedTuple):
 NOT_LOGGED = LoggedBets(((),), "")
 
 
+def bets_column(main: Wager) -> str:
+    """Gives the role of the column that says what the player did."""
+    if main.has_later_bets:
+        return PLAY
+    return PLAYER_FRONT if main.dealer else HELD
+
+
 class BetsReader:
     """Reads each round's bets, and finds the histories that the rules allow for them."""
 
     def __init__(self, main: Wager | None, log: Log) -> None:
         self.main, self.log = main, log
         self.limits = BettingLimits(main)
-        self.has_bets = main is not None and (PLAY in log.layout.roles or BETS in log.layout.roles)
+        roles = log.layout.roles
+        self.has_bets = main is not None and (bets_column(main) in roles or (main.has_later_bets and BETS in roles))
         self._read_cells = lru_cache(READINGS_KEPT)(self._work_out)
 
     def read(self, rounds: Rounds, cards: Cards) -> tuple[list[LoggedBets], Counts]:
         """Gives the different bets, and each round's index among them."""
         if not self.has_bets:
             return [NOT_LOGGED], np.zeros(len(rounds), np.int64)
+        if self.main and self.main.move:
+            return [LoggedBets(((self.main.move.street.decline,),), "")], np.zeros(len(rounds), np.int64)
         plays, bets = (rounds[role] if role in rounds else [None] * len(rounds) for role in (PLAY, BETS))
         cases, case_indexes = numbered_together(plays, bets, self.limits.indexes(cards))
         by_case = []

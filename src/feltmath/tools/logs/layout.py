@@ -17,7 +17,8 @@ from feltmath.tools.logs.opening import Opening
 
 DEAL, TABLE, PLAY, BETS = "deal", "table", "play", "bets"
 PLAYER_CARDS, DEALER_CARDS, UPCARD, BOARD_CARDS = "player-cards", "dealer-cards", "upcard", "board"
-CARD_ROLES = (PLAYER_CARDS, DEALER_CARDS, UPCARD, BOARD_CARDS)
+HELD, DRAWN, PLAYER_FRONT, DEALER_FRONT = "held", "drawn", "player-front", "dealer-front"
+CARD_ROLES = (PLAYER_CARDS, DEALER_CARDS, UPCARD, BOARD_CARDS, HELD, DRAWN, PLAYER_FRONT, DEALER_FRONT)
 REPLAY_ROLES = (*CARD_ROLES, PLAY, BETS)
 ROLES = (*columns.ROLES, DEAL, TABLE, *REPLAY_ROLES)
 PAY_IN_ALL = "pay for all the row's rounds"
@@ -29,13 +30,21 @@ _TITLES = {
     TABLE: r"(table|shoe)( id| no| nr| number| name)?",
     PLAY: r"play",
     BETS: r"bets",
-    PLAYER_CARDS: r"(player s|players?|hole) card",
+    PLAYER_CARDS: r"(player s|players?|hole) card|dealt card|card dealt",
     DEALER_CARDS: r"dealer( s|s)? card",
     UPCARD: r"(dealer (s )?)?up ?card",
-    BOARD_CARDS: r"board( card)?|community card",
+    BOARD_CARDS: r"board( card)?|community card|stub",
+    HELD: r"(held|hold|kept)( card)?|card held",
+    DRAWN: r"drawn( card)?|draw card|card drawn",
+    PLAYER_FRONT: r"(player s|players?) (front|low)( hand| card)?|front( hand| card)?",
+    DEALER_FRONT: r"dealer( s|s)? (front|low)( hand| card)?",
 }
 # These may as well head a name or an outcome, so the cells decide.
-_TITLES_IF_OVER_CARDS = {PLAYER_CARDS: r"(player s|players?)( hand)?|hand|card", DEALER_CARDS: r"dealer( s|s)?( hand)?"}
+_TITLES_IF_OVER_CARDS = {
+    PLAYER_CARDS: r"(player s|players?)( hand)?|hand|card|dealt( hand)?",
+    DEALER_CARDS: r"dealer( s|s)?( hand)?",
+    DRAWN: r"final( hand| card)?|draw",
+}
 _CURRENCY = re.compile(r"(?i)[\W_]*(?:in )?(?:(?<![a-z])(cents|pence|usd|eur|gbp)|[$€£])\W*$")
 _ANY_TEXT = ("description", "name", "type", "event")  # titles that may head outcomes, or remarks
 ROWS_THAT_SHOW_A_RISE = 10

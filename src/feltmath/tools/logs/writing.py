@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -12,10 +12,13 @@ from feltmath.model.cards import card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, as_they_lie
 from feltmath.model.decks import Deck
 from feltmath.model.game import Game
+from feltmath.model.moves import CHOSEN, Split
 from feltmath.recount.deck import BITS_BY_NUMBER, listed_cards
+from feltmath.recount.moves import both_sides
 from feltmath.recount.paying import PlainPayer
 from feltmath.recount.row_finders import Cards, checking
 from feltmath.returns.pricer import Pricer
+from feltmath.solve.solution import Betting
 from feltmath.tools.logs.amounts import PLACES
 from feltmath.tools.logs.seating import numbered_together
 from feltmath.tools.table_play import (
@@ -41,9 +44,12 @@ def plain_number(amount: Fraction) -> str:
 
 def titles(game: Game) -> list[str]:
     """Gives the titles of the columns that say what was dealt and bet."""
-    cards = [title for holder, title in CARD_TITLES.items() if any(pile.holder == holder for pile in game.piles)]
-    columns = ["deal", *cards]
-    if game.main:
+    main = game.main
+    names = CARD_TITLES | {BOARD: "stub"} if main and main.stub else CARD_TITLES
+    columns = ["deal", *(title for holder, title in names.items() if any(pile.holder == holder for pile in game.piles))]
+    if main and main.move:
+        columns += ["player front", "dealer front"] if main.dealer else ["held"]
+    if main and main.has_later_bets:
         columns.append("play")
     if game.main and len(game.main.streets) > 1:
         columns.append("bets")
@@ -53,7 +59,7 @@ def titles(game: Game) -> list[str]:
 def bet_cells(game: Game, history: History) -> list[str]:
     sizes = [action.size for action in history]
     cells = []
-    if game.main:
+    if game.main and game.main.has_later_bets:
         cells.append(plain_number(sum(sizes, Fraction())))
     if game.main and len(game.main.streets) > 1:
         cells.append(" ".join(map(plain_number, sizes)))
@@ -74,6 +80,22 @@ def card_cells(cards: Cards, piles: Sequence[Pile], deck: Deck) -> list[str]:
     letters = np.ascontiguousarray(np.hstack(names)[:, order]).view(np.uint8)
     letters[:, -1] = ord("\n")  # over the space after each round's last card
     return letters.tobytes().decode().splitlines()
+
+
+def chosen_cards(game: Game, cards: Cards) -> list[list[tuple[str, ...]]]:
+    """Names the cards that the player chooses in each round, and then any that the dealer sets in front."""
+    main = game.main
+    if not (main and main.move):
+        return []
+    columns = [cards[CHOSEN]]
+    if isinstance(main.move, Split):
+        columns = [side.cards_in_front for side in both_sides(main, main.move, cards)]
+    return [list(map(_names_in, column.tolist())) for column in columns]
+
+
+@lru_cache(maxsize=50_000)
+def _names_in(hand: int) -> tuple[str, ...]:
+    return tuple(NAMES_BY_BIT[bit].decode().strip() for bit in reversed(range(hand.bit_length())) if hand >> bit & 1)
 
 
 class _LogWriter:
@@ -105,6 +127,7 @@ class _LogWriter:
         for holder in CARD_TITLES:
             if piles := [pile for pile in self.game.piles if pile.holder == holder]:
                 columns.append(card_cells(batch.cards, piles, self.game.deck))
+        columns += (map(" ".join, each) for each in chosen_cards(self.game, batch.cards_as_played(self.solution)))
         columns.append(self._endings(batch))
         lines = list(map(",".join, zip(*columns, strict=True)))
         settled = self.simulated.settle(batch) if self.wager.jackpot else None
@@ -113,9 +136,10 @@ class _LogWriter:
     def _endings(self, batch: Batch) -> Iterator[str]:
         jackpot = self.wager.jackpot
         zeros = np.zeros(batch.rounds, np.intp)
-        histories, history_indexes = batch.betting(self.solution) if self.solution else (NO_BETTING, zeros)
+        histories, history_indexes, _ = batch.betting(self.solution) if self.solution else Betting(NO_BETTING, zeros)
         stake_indexes = batch.stakes(jackpot).astype(np.intp) if jackpot and len(self.stakes) > 1 else zeros
-        cases, by_round = numbered_together(stake_indexes, batch.card_results(self.round_classifier), history_indexes)
+        card_results = batch.card_results(self.round_classifier, self.solution)
+        cases, by_round = numbered_together(stake_indexes, card_results, history_indexes)
         endings = [
             self.ending(self.stakes[stake], card_result, histories[history]) for stake, card_result, history in cases
         ]

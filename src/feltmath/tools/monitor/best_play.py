@@ -9,7 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from feltmath.counting.arrays import Counts
+from feltmath.model.moves import CHOSEN
 from feltmath.model.strategies import ALWAYS_PLAY
+from feltmath.recount.moves import is_drawn
 from feltmath.returns.pricer import Pricer
 from feltmath.solve.solution import Solution
 from feltmath.tools.labels.columns import STAKE
@@ -27,7 +29,7 @@ class BestPlayResults:
     def __init__(self, settler: RoundSettler, optimal: Pricer, shows_what_was_seen: bool) -> None:
         """A log that sorts an upcard in among the rest hides the best play, so the play is then never to fold."""
         self.settler = settler
-        self.pricer = optimal if shows_what_was_seen else optimal.playing(ALWAYS_PLAY)
+        self.pricer = optimal if shows_what_was_seen or settler.wager.move else optimal.playing(ALWAYS_PLAY)
         self._by_stake = ResultsByStake()
         self._neighbours = Neighbours()
         self._kinds: dict[Fraction, int] = {}  # by net; every result that is no win counts as 0
@@ -49,12 +51,16 @@ class BestPlayResults:
         """Gives the kind of each round's result, or NOT_KNOWN where that takes cards that the log does not show."""
         settler = self.settler
         piles_needed = set(settler.piles)
+        replayed = Batch(batch.cards, self.pricer.game.deck, seeds=())
         if self._solution:
-            histories, history_indexes = Batch(batch.cards, self.pricer.game.deck, seeds=()).betting(self._solution)
+            histories, history_indexes, _ = replayed.betting(self._solution)
             piles_needed |= {pile for pile in batch.cards if pile.seen_from is not None}
         else:
             histories, history_indexes = NO_BETTING, np.zeros(len(batch.rows), np.intp)
-        endings, by_round = numbered_together(batch.card_results(settler.round_classifier), history_indexes)
+        card_results = batch.card_results(settler.round_classifier)
+        if settler.wager.move:
+            card_results = replayed.card_results(settler.round_classifier, self._solution)
+        endings, by_round = numbered_together(card_results, history_indexes)
         kind_by_ending = []
         for card_result, index in endings:
             win = max(settler.price(card_result, histories[index]).net, Fraction(0))
@@ -63,6 +69,9 @@ class BestPlayResults:
         for pile in piles_needed:
             folds_first = np.array([folds_before(history, [pile]) for history in histories])[history_indexes]
             kinds[~batch.is_known(pile) & ~folds_first] = NOT_KNOWN
+        if settler.wager.stub:
+            for pile, drawn in is_drawn(settler.wager, replayed.cards_as_played(self._solution)[CHOSEN]).items():
+                kinds[~batch.is_known(pile) & drawn] = NOT_KNOWN
         return np.asarray(kinds)
 
     def test(self, whole_alarm: float) -> StakeTest | None:

@@ -7,13 +7,17 @@ from itertools import chain
 import numpy as np
 
 from feltmath.model.deal import Pile, View
+from feltmath.model.moves import CHOSEN, Split
+from feltmath.recount.row_finders import Cards
 from feltmath.returns.pricer import Pricer
 from feltmath.tools.logs.betting import BetsReader, LoggedBets
+from feltmath.tools.logs.layout import DEALER_FRONT
 from feltmath.tools.logs.reader import Log
 from feltmath.tools.logs.register import Register
 from feltmath.tools.logs.seating import Seated
 from feltmath.tools.monitor.findings import Impossible, Impossibles, ShuffleTest
 from feltmath.tools.monitor.logged_cards import COLUMNS, WORDS, LoggedCards
+from feltmath.tools.monitor.logged_choices import LoggedChoices
 from feltmath.tools.monitor.repeats import RepeatedDeals
 from feltmath.tools.monitor.settling import Playable
 from feltmath.tools.monitor.shuffle import ShuffleCounts, name_of
@@ -53,9 +57,18 @@ class Dealing:
                 _not_allowed(logged, row, bets[index])
                 for row, index in zip(rows[~is_allowed].tolist(), indexes[~is_allowed].tolist(), strict=True)
             ]
+            played: Cards = cards
+            if self.game.main and self.game.main.move and len(rows):
+                choices = LoggedChoices(self.game.main, logged, rows, cards)
+                played = {**cards, CHOSEN: choices.chosen}
+                is_allowed[list(choices.faults)] = False
+                forbidden += [
+                    Impossible(logged.rounds.line(rows[index]), f"with {logged.words(rows[index])}, {fault}")
+                    for index, fault in sorted(choices.faults.items())
+                ]
             self.impossible.add(len(logged.rounds) - int(is_allowed.sum()), [*logged.impossible.values(), *forbidden])
             if is_allowed.any():
-                allowed = {pile: own[is_allowed] for pile, own in cards.items()}
+                allowed = {pile: own[is_allowed] for pile, own in played.items()}
                 yield Playable(logged, rows[is_allowed], allowed, bets, indexes[is_allowed])
             if len(rows):
                 if self._shuffle is None:  # not before now, so that `other_hands` can rest on the first batch
@@ -76,6 +89,8 @@ class Dealing:
             if 0 < rounds < self.log.rounds:  # a pile that the log never gives is no part of it
                 name = name_of(pile, self.game.piles)
                 yield f"the shuffle, in {name}: {rounds:,} rounds lack them, so the rest are no fair sample"
+        if self.game.main and isinstance(self.game.main.move, Split) and DEALER_FRONT not in self.log.layout.roles:
+            yield "how the dealer set each hand: the log has no column 'dealer front'"
         if self.game.deck.is_a_shoe:
             yield "whether cards come again in the next deal: a shoe need not be shuffled between deals"
         for holder in self._sorted:

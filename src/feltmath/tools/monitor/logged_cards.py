@@ -13,10 +13,20 @@ from feltmath.errors import FileError
 from feltmath.model.cards import JOKER, RANKS, SUITS, card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile, indexes_of
 from feltmath.model.decks import too_many
-from feltmath.model.game import Game
+from feltmath.model.game import Game, Wager
+from feltmath.model.moves import Draw, Split
 from feltmath.recount.deck import Hands, cards_of, sizes_of
 from feltmath.tools.logs.cards import NO_CARD, Written, hands_of, in_words, lengths_of, read_column, scrambled
-from feltmath.tools.logs.layout import BOARD_CARDS, DEALER_CARDS, PLAYER_CARDS, UPCARD
+from feltmath.tools.logs.layout import (
+    BOARD_CARDS,
+    DEALER_CARDS,
+    DEALER_FRONT,
+    DRAWN,
+    HELD,
+    PLAYER_CARDS,
+    PLAYER_FRONT,
+    UPCARD,
+)
 from feltmath.tools.logs.reader import LINE, Log
 from feltmath.tools.logs.seating import Seated
 from feltmath.tools.monitor.findings import Impossible
@@ -35,9 +45,13 @@ class LoggedCards:
     def __init__(self, log: Log, batch: Seated, game: Game) -> None:
         self.log, self.batch, self.piles, self.deck = log, batch, game.piles, game.deck
         self.rounds = batch.rounds
+        self._has_a_stub = bool(game.main and game.main.stub)
         self.starts = batch.starts
         self.impossible: dict[int, Impossible] = {}  # by deal
+        self._refuse_columns_of_other_games(game.main)
         self.written = {holder: self._cards_of(holder) for holder in COLUMNS}
+        if self._has_a_stub:
+            self._read_the_cards_drawn(game.cards)
         if self.deck.jokers > 1 and not self.deck.is_a_shoe:
             self._number_the_jokers()
         self.is_known: dict[Pile, Flags] = {}
@@ -82,7 +96,7 @@ class LoggedCards:
         if dealer:
             words += f" against {dealer}"
         if board:
-            words += f" on {board}"
+            words += f" {'with a stub of' if self._has_a_stub else 'on'} {board}"
         return words
 
     def is_sorted(self, holder: str) -> bool:
@@ -98,49 +112,77 @@ class LoggedCards:
         longest_suit_first = _others_alike(suits)
         return any(_keep_one_order(keys, piles) for keys in (cards, ranks, suits, sets_first, longest_suit_first))
 
-    def _error(self, role: str, row: int, reason: str) -> FileError:
+    def error(self, role: str, row: int, reason: str) -> FileError:
         return self.log.error(self.rounds.line(row), f"under {self.log.layout.title(role)!r}: {reason}")
 
-    def _column(self, role: str, max_cards: int) -> Written:
+    def column(self, role: str, max_cards: int) -> Written:
         if role not in self.rounds:
             return np.full((len(self.rounds), max_cards), NO_CARD, np.uint8)
-        return read_column(self.rounds[role], max_cards, partial(self._error, role))
+        return read_column(self.rounds[role], max_cards, partial(self.error, role))
 
     def _cards_of(self, holder: str) -> Written:
         allowed = _lengths_that_split_no_pile(list(indexes_of(self.piles, holder).values()))
         dealt = allowed[-1]
         if holder == PLAYER:
             allowed = [dealt]
-        written = self._column(COLUMNS[holder], dealt)
+        written = self.column(COLUMNS[holder], dealt)
         if holder == DEALER and UPCARD in self.rounds:
             written = self._with_the_upcards_first(written)
         lengths = lengths_of(written)
         if wrong := np.flatnonzero(~np.isin(lengths, allowed)).tolist():
             row = wrong[0]
-            raise self._error(COLUMNS[holder], row, f"{lengths[row]} cards, but this game deals {dealt} there")
+            raise self.error(COLUMNS[holder], row, f"{lengths[row]} cards, but this game deals {dealt} there")
         has_one_seat_each = len(self.starts) == len(written)
         if holder == PLAYER or has_one_seat_each:
             return written
         return self._shared(written, holder)
 
+    def _refuse_columns_of_other_games(self, main: Wager | None) -> None:
+        move = main.move if main else None
+        for role, kind in {HELD: Draw, DRAWN: Draw, PLAYER_FRONT: Split, DEALER_FRONT: Split}.items():
+            if role in self.rounds and not isinstance(move, kind):
+                title = self.log.layout.title(role)
+                raise self.error(role, 0, f'this game has no such cards; say --column "{title}=ignore"')
+
+    def _read_the_cards_drawn(self, cards: int) -> None:
+        """The column may have the whole final hand. A log that shows only the top of the stub must show enough."""
+        held = self.column(HELD, cards)
+        role = DRAWN if DRAWN in self.rounds else BOARD_CARDS
+        if role == DRAWN:
+            drawn = _gaps_last(_without(self.column(DRAWN, cards), held))
+            stub = self.written[BOARD]
+            self.written[BOARD] = np.where(stub[:, :1] == NO_CARD, drawn, stub)
+            in_the_stub = np.where(drawn == NO_CARD, NO_CARD, self.written[BOARD])
+            for row in np.flatnonzero((np.sort(drawn) != np.sort(in_the_stub)).any(axis=1)).tolist():
+                self._cannot_be(row, f"the draw, {in_words(drawn[row])}, is not from the top of the stub")
+            for row in np.flatnonzero(lengths_of(drawn) + lengths_of(held) > cards).tolist():
+                self._cannot_be(row, f"the cards held and drawn are more than {cards}")
+        lacks_cards = lengths_of(self.written[BOARD]) + lengths_of(held) < cards
+        if HELD in self.rounds and self.log.layout.has_pays and lacks_cards.any():
+            reason = "a discard has no card in its place; the log needs all those that were drawn"
+            raise self.error(role if role in self.rounds else HELD, int(lacks_cards.argmax()), reason)
+
+    def among(self, written: Written, holder: str, rows: Counts) -> Written:
+        """Numbers the jokers in some cards as they are numbered in the hand that the cards are taken from."""
+        if self.deck.jokers <= 1:
+            return written
+        own = np.sort(np.where(self.written[holder][rows] >= JOKER, self.written[holder][rows], NO_CARD), axis=1)
+        is_a_joker = written == JOKER
+        numbered = np.take_along_axis(own, np.maximum(is_a_joker.cumsum(axis=1) - 1, 0), axis=1)
+        return np.where(is_a_joker, numbered, written).astype(np.uint8)
+
     def _with_the_upcards_first(self, written: Written) -> Written:
         """The dealer's cards may include the upcards, or leave them out."""
         shown = sum(pile.cards for pile in self.piles if pile.is_an_upcard)
-        upcards = self._column(UPCARD, shown)
+        upcards = self.column(UPCARD, shown)
         lengths = lengths_of(upcards)
         if wrong := np.flatnonzero(~np.isin(lengths, (0, shown))).tolist():
             row = wrong[0]
-            raise self._error(UPCARD, row, f"the dealer shows {shown} cards, not {lengths[row]}")
-        others = written
-        for upcard in upcards.T:
-            is_a_copy = others == upcard[:, None]
-            is_the_first_copy = is_a_copy & (is_a_copy.cumsum(axis=1) == 1)  # a second is a fault, and stays
-            others = np.where(is_the_first_copy, NO_CARD, others)
-        both = np.hstack([upcards, others])
+            raise self.error(UPCARD, row, f"the dealer shows {shown} cards, not {lengths[row]}")
+        both = np.hstack([upcards, _without(written, upcards)])
         for row in np.flatnonzero(lengths_of(both) > written.shape[1]).tolist():
             self._cannot_be(row, f"the upcard {in_words(upcards[row])} is not among the dealer's cards")
-        gaps_last = np.argsort(both == NO_CARD, axis=1, kind="stable")
-        return np.take_along_axis(both, gaps_last[:, : written.shape[1]], axis=1)
+        return _gaps_last(both)[:, : written.shape[1]]
 
     def _shared(self, written: Written, holder: str) -> Written:
         """Gives each row the cards of the first row at its deal that shows the most. The others must agree."""
@@ -208,6 +250,19 @@ class LoggedCards:
 
     def _cannot_be(self, row: int, reason: str) -> None:
         self.impossible.setdefault(int(self.batch.deals[row]), Impossible(self.rounds.line(row), reason))
+
+
+def _without(written: Written, others: Written) -> Written:
+    """Leaves a gap in place of each card that is among the others in its row."""
+    for other in others.T:
+        is_a_copy = written == other[:, None]
+        is_the_first_copy = is_a_copy & (is_a_copy.cumsum(axis=1) == 1)  # a second is a fault, and stays
+        written = np.where(is_the_first_copy, NO_CARD, written)
+    return written
+
+
+def _gaps_last(written: Written) -> Written:
+    return np.take_along_axis(written, np.argsort(written == NO_CARD, axis=1, kind="stable"), axis=1)
 
 
 def _lengths_that_split_no_pile(piles: Sequence[list[int]]) -> list[int]:

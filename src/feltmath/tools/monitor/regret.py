@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting.arrays import Counts, Dealt
+from feltmath.counting.arrays import Counts, Dealt, Hands
 from feltmath.model.bets import Action, History
+from feltmath.solve.choices import CardChoices
 from feltmath.solve.solution import Solution
 
 NO_CHOICE = -1  # in place of an index among the actions that were taken at one point
@@ -29,6 +30,14 @@ def costs_of_choices(optimal: Solution, dealt: Dealt, histories: Sequence[Histor
         rounds = np.flatnonzero(choices != NO_CHOICE)
         if len(rounds):
             costs[rounds] += _costs_at(optimal, point, _only(rounds, dealt), actions, choices[rounds])
+    return costs
+
+
+def costs_of_cards_chosen(optimal: CardChoices, dealt: Dealt, chosen: Hands) -> Costs:
+    costs = np.zeros(len(chosen))
+    others = np.flatnonzero(optimal.choose(dealt) != chosen)
+    if len(others):
+        costs[others] = optimal.values(_only(others, dealt)).regrets(chosen[others])
     return costs
 
 

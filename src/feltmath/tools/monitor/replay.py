@@ -100,7 +100,7 @@ def _with_its_pays(pricer: Pricer, dealing: Dealing, highest_levels: Mapping[str
         rounds = max(1, book.rounds // dealing.max_seats) if best.wager.rests_on_shared_cards else book.rounds
         band = band_for(table, rounds, 1 - alarm).shifted(split.choices or 0)
     not_checked = list(dealing.not_checked)
-    if pricer.game.main and not has_bets:
+    if pricer.game.main and pricer.game.main.has_later_bets and not has_bets:
         not_checked.append("the bets: the log has no column 'play', so no round is taken to be folded")
     return Findings(
         table=table,

@@ -14,7 +14,7 @@ from feltmath.recount.rounds import RoundClassifier
 from feltmath.recount.row_finders import Cards, checking
 from feltmath.tools.labels.columns import PAY, STAKE
 from feltmath.tools.logs.amounts import in_money
-from feltmath.tools.logs.betting import LoggedBets
+from feltmath.tools.logs.betting import LoggedBets, bets_column
 from feltmath.tools.logs.reader import LINE
 from feltmath.tools.logs.seating import numbered, numbered_together
 from feltmath.tools.monitor.book import Mispaid
@@ -122,13 +122,13 @@ class RoundSettler(CandidateTable):
         super().__init__(pay_checker)
         with checking(self.wager):
             self.round_classifier = RoundClassifier(self.wager, self.paytable)
-        self.piles = self.wager.piles
+        self.piles = self.wager.piles.difference(self.wager.stub)  # the log's reader sees that each draw is shown
         self.heeds_the_bets = bool(self.wager.streets) or self.wager.follows_the_main_wager
         self.price = lru_cache(PRICES_KEPT)(self._price)
         self.case_results: list[CaseResult] = []  # for the latest batch
         self._lack = None  # what the log would need for this wager to be settled
         if self.wager.streets and not has_bets:
-            self._lack = "a column 'play'"
+            self._lack = f"a column '{bets_column(self.wager).replace('-', ' ')}'"
         holders = {pile.holder for pile in self.piles}
         for pile in unordered:
             if pile.holder in holders and pile not in self.piles:  # it is mixed in with cards that the wager uses

@@ -8,12 +8,13 @@ from math import exp, fsum, sqrt
 import numpy as np
 
 from feltmath.counting.arrays import Counts, from_packed
+from feltmath.model.moves import CHOSEN
 from feltmath.model.strategies import OPTIMAL
 from feltmath.returns.tables import ReturnTable
 from feltmath.solve.solution import Solution
 from feltmath.tools.logs.seating import numbered
 from feltmath.tools.monitor.findings import Split
-from feltmath.tools.monitor.regret import Costs, costs_of_choices
+from feltmath.tools.monitor.regret import Costs, costs_of_cards_chosen, costs_of_choices
 from feltmath.tools.monitor.settling import Case, Playable, RoundSettler
 from feltmath.tools.monitor.significance import tidied
 
@@ -67,6 +68,8 @@ class ReturnSplitter:
             return costs
         deck = self.settler.wager.deck
         seen = {pile: from_packed(cards, deck) for pile, cards in batch.cards.items() if pile.seen_from is not None}
+        if card_choices := self._optimal.card_choices():
+            return costs_of_cards_chosen(card_choices, seen, from_packed(batch.cards[CHOSEN], deck)) * (readings > 0)
         for reading in range(readings.max()):
             rounds = np.flatnonzero(readings > reading)
             histories, by_case = numbered(

@@ -37,7 +37,11 @@ class Cases:
 
     def with_dealer_cards(self) -> Iterator[Edge]:
         dealers_cards = self.wager.dealer.cards_of(DEALER) if self.wager.dealer else 0
-        for cards in range(self.wager.upcards + 1, dealers_cards + 1):
+        fewest = self.wager.upcards + 1
+        if self.wager.move and fewest < dealers_cards:
+            self.out_of_reach.append(f"{fewest} to {dealers_cards - 1} of the dealer's cards, {self._why_not}")
+            fewest = dealers_cards
+        for cards in range(fewest, dealers_cards + 1):
             case = replace(self.as_dealt, dealer_cards=cards)
             if self.gains and cards == dealers_cards:
                 yield _exact(case, self.gains.play.value_with_nothing_hidden())
@@ -51,6 +55,8 @@ class Cases:
 
     def with_board_cards(self) -> Iterator[Edge]:
         """Tries one board card, then two, and so on until the edge turns. Against a paytable it also tries them all."""
+        if self.wager.stub:
+            self.out_of_reach.append("cards of the stub, seen before the draw")
         hidden = [pile for pile in self.wager.players_cards.piles if pile.holder == BOARD and not pile.is_seen(0)]
         hidden_cards = sum(pile.cards for pile in hidden)
         has_turned = False
@@ -68,6 +74,8 @@ class Cases:
                     self.out_of_reach.append(f"{board_cards_in_words(places)}, seen early")
 
     def with_shared_hands(self, largest_table: int) -> Iterator[Edge]:
+        if self.wager.stub:  # each player has a deck, so there is nothing to share
+            return
         nothing_is_hidden = all(pile.is_seen(0) for pile in self.wager.piles)
         for seats in range(2, largest_table + 1):
             case = replace(self.as_dealt, seats=seats)
@@ -86,6 +94,8 @@ class Cases:
     @property
     def _why_not(self) -> str:
         """Names the shape of game in which cards cannot be taken out of the deck."""
+        if self.wager.move:
+            return "in a game of two hands each"
         if self.wager.shares_a_board:
             return "on a shared board"
         ranking = self.wager.hand.ranking

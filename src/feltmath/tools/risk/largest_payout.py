@@ -17,6 +17,7 @@ from feltmath.model.cards import SUITS, card_name
 from feltmath.model.deal import DEALER, as_they_lie
 from feltmath.model.decks import Deck
 from feltmath.model.game import Wager
+from feltmath.recount.moves import with_a_plain_choice
 from feltmath.recount.paying import PlainPayer
 from feltmath.recount.rounds import BettingLimits, RoundClassifier, ways_to_bet
 from feltmath.recount.row_finders import checking
@@ -86,7 +87,7 @@ class _JointPayer:
 
     def cases(self, deals: CardRows) -> CardRows:
         """Gives all that each deal's pay rests on: the index of its betting limits, then each wager's card result."""
-        cards = bits_by_pile(deals, self.game)
+        cards = with_a_plain_choice(self.game.main, bits_by_pile(deals, self.game))
         card_results = [classifier.card_results(cards) for classifier in self.round_classifiers]
         return np.stack([self.limits.indexes(cards), *card_results], axis=1)
 
@@ -146,5 +147,6 @@ def _payout(payer: _JointPayer, deal: CardRows, at_most: Fraction) -> LargestPay
     wins, history = payer.best_betting(*payer.cases(deal[None])[0].tolist())
     piles = payer.game.piles
     names = [card_name(card) for card in deal.tolist()]
-    cards = {pile.holder: as_they_lie(piles, names, pile.holder) for pile in piles}
-    return LargestPayout(payer.stakes, wins, cards, history, at_most)
+    main = payer.game.main
+    cards = {pile.holder: as_they_lie(piles, names, pile.holder) for pile in piles if not (main and pile in main.stub)}
+    return LargestPayout(payer.stakes, wins, cards, history if main and main.has_later_bets else (), at_most)

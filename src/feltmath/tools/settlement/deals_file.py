@@ -59,7 +59,10 @@ def _json_lines(trials: Trials) -> Iterator[str]:
 
     for number, trial in enumerate(trials, 1):
         cards = {"player": trial.player, "dealer": trial.dealer, "upcard": trial.upcard, "board": trial.board}
-        yield json.dumps({"deal": number, **cards, **results(trial.due)}, separators=(",", ":")) + "\n"
+        yield (
+            json.dumps({"deal": number, **cards, **trial.chosen_by_name, **results(trial.due)}, separators=(",", ":"))
+            + "\n"
+        )
 
 
 def _json_number(amount: int | Fraction) -> int | float:
@@ -75,7 +78,7 @@ def _csv_lines(trials: Trials) -> Iterator[str]:
     yield csv_text([[*titles(trials.game), "stake", "net", "why"]])
     for number, trial in enumerate(trials, 1):
         hands = [" ".join(cards) for cards in (trial.player, trial.dealer, trial.board) if cards]
-        yield ",".join([str(number), *hands, results(trial.due)])
+        yield ",".join([str(number), *hands, *map(" ".join, trial.chosen), results(trial.due)])
 
 
 def deals_document(coverage: Coverage, path: str) -> Document:

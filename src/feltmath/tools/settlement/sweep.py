@@ -58,6 +58,8 @@ def sweep(every_pile: Sequence[Pile], wager: Wager, paytable: str, seed: int) ->
 
 
 def _sides(wager: Wager, paytable: str) -> list[Side]:
+    if wager.dealer and wager.move:  # each side is set by the house way, so no one strength makes an opponent close
+        return [Side(wager.hand), Side(wager.dealer)]
     if wager.dealer:
         threshold = wager.qualifier.strength if wager.qualifier and not wager.compares_when_missed else 0
         # The player wins both deals, so that the pays are tried too.

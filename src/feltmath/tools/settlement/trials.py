@@ -14,12 +14,15 @@ from feltmath.model.bets import Caps, History, has_folded
 from feltmath.model.cards import DECK, MAX_JOKERS, card_name
 from feltmath.model.deal import BOARD, DEALER, PLAYER, as_they_lie
 from feltmath.model.game import Game, Wager
+from feltmath.model.moves import CHOSEN
+from feltmath.recount.moves import every_choice, with_a_plain_choice
 from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.rounds import BettingLimits, RoundClassifier, ways_to_bet
-from feltmath.recount.row_finders import checking
+from feltmath.recount.row_finders import Cards, checking
 from feltmath.returns.pricer import CHIPS, Pricer
 from feltmath.returns.record import Record
 from feltmath.returns.tables import warnings_about
+from feltmath.tools.logs.writing import chosen_cards
 from feltmath.tools.settlement.hand_lists import CardRows, bits_by_pile
 from feltmath.tools.settlement.landmarks import card_deals
 from feltmath.tools.settlement.sweep import sweep
@@ -51,6 +54,12 @@ class Trial(NamedTuple):
     upcard: str | None
     board: tuple[str, ...]
     due: BetsAndPay
+    chosen: tuple[tuple[str, ...], ...] = ()  # the cards that the player chooses, and then the dealer's front
+
+    @property
+    def chosen_by_name(self) -> dict[str, tuple[str, ...]]:
+        """Gives the same under the names that a `Deal` has for them."""
+        return dict(zip(("front", "dealer_front") if self.dealer else ("held",), self.chosen, strict=False))
 
 
 @dataclass(frozen=True)
@@ -118,7 +127,7 @@ class Trials:
         deals = card_deals(self._pricer, self.wager, self.paytable, self._shuffled, self._seed)
         words = "rare, borderline and shuffled deals"
         if self.game.main:
-            words += ", each bet in every way"
+            words += f", each {'played' if self.game.main.move else 'bet'} in every way"
         yield self._usual, deals, words, True
         if self._sweeps:
             for swept in sweep(self.game.piles, self.wager, self.paytable, self._seed):
@@ -163,12 +172,13 @@ class _StakeSettler:
 
     def one_of_each_sort(self, deals: CardRows) -> CardRows:
         """Keeps one deal of each sort. Deals are of one sort if they can be bet alike, and are then paid alike."""
-        bits = bits_by_pile(deals, self.game)
+        bits = with_a_plain_choice(self.game.main, bits_by_pile(deals, self.game))
         sorts = np.stack([self.round_classifier.card_results(bits), self._limits.indexes(bits)], axis=1)
         return deals[np.unique(sorts, axis=0, return_index=True)[1]]
 
     def trials(self, deals: CardRows, every_way: bool) -> Iterator[Trial]:
-        bits = bits_by_pile(deals, self.game)
+        deals, bits = self._with_choices(deals, every_way)
+        chosen = list(zip(*chosen_cards(self.game, bits), strict=True)) or [()] * len(deals)
         columns = (as_they_lie(self.game.piles, range(deals.shape[1]), holder) for holder in (PLAYER, DEALER, BOARD))
         hands = (map(tuple, CARD_NAMES[deals[:, own]].tolist()) for own in columns)
         shows_a_card = any(pile.is_an_upcard for pile in self.game.piles)
@@ -180,7 +190,16 @@ class _StakeSettler:
             if not every_way:  # the deals take the ways to bet in turn
                 dues = [dues[number % len(dues)]]
             for due in dues:
-                yield Trial(player, dealer, dealer[0] if shows_a_card else None, board, due)
+                yield Trial(player, dealer, dealer[0] if shows_a_card else None, board, due, chosen[number])
+
+    def _with_choices(self, deals: CardRows, every_way: bool) -> tuple[CardRows, Cards]:
+        """Where the wager rests on a choice of cards, `every_way` repeats each deal with each allowed choice."""
+        wager, bits = self.payer.wager, bits_by_pile(deals, self.game)
+        if not (wager.move and every_way):
+            return deals, with_a_plain_choice(self.game.main, bits)
+        choices, is_allowed = every_choice(wager, bits[wager.hand.piles[0]])
+        repeated, _ = np.nonzero(is_allowed)
+        return deals[repeated], {pile: cards[repeated] for pile, cards in bits.items()} | {CHOSEN: choices[is_allowed]}
 
     def _dues(self, card_result: int, limit_index: int, with_folds: bool) -> list[BetsAndPay]:
         """Settles each way to bet. Without `with_folds`, it leaves the folds out unless there is no other way."""

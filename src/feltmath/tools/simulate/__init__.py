@@ -117,7 +117,7 @@ def simulate(
     tables = pricer.price().tables
     if log is not None:
         write_files({Path(log): simulated_log(pricer, wanted, seed)})
-    with_envy = [table for table in tables if table.wager.jackpot and table.wager.jackpot.envy]
+    with_envy = [table for table in tables if table.wager.envy]
     each_level = 1 - (1 - level) / (len(tables) + len(with_envy))  # Bonferroni's correction
     simulated_wagers = list(simulated_wagers_of(pricer))
     winnings = play(pricer, simulated_wagers, wanted, seed)

@@ -28,10 +28,10 @@ def play_envy(
     pricer: Pricer, table: ReturnTable, simulated: SimulatedWager, rounds: int, seed: int, confidence: float
 ) -> Envy | None:
     """Deals the other seats and totals the envy that they bring. Gives None for a wager that has no envy."""
-    jackpot = table.wager.jackpot
-    if not (jackpot and jackpot.envy and table.progressive and jackpot.largest_table > 1):
+    envy, stake = table.wager.envy, table.wager.stake
+    if not (envy and stake and envy.largest_table > 1):
         return None
-    others = jackpot.largest_table - 1
+    others = envy.largest_table - 1
     (hand,) = (pile for pile in pricer.game.piles if pile.holder == PLAYER)
     shared = [pile for pile in pricer.game.piles if pile != hand]
 
@@ -49,18 +49,19 @@ def play_envy(
     money = Fraction(0)
     for kind, count in seen.items():
         if row := simulated.row_won(kind):
-            money += jackpot.envy_for(row) * count
-    exact = others * table.progressive.prizes.envy_per_player
+            money += envy.for_row(row) * count
+    exact = others * table.envy_per_player
     # The rows give the band its width. It is moved to stand around the figure that reports print, so as to test that.
-    by_the_rows = others * sum(jackpot.envy_for(row.outcome) * row.probability for row in table.rows) / jackpot.stake
+    by_the_rows = others * sum(envy.for_row(row.outcome) * row.probability for row in table.rows) / stake
     band = _band(table, rounds, others, confidence).shifted(float(exact - by_the_rows))
-    return Envy(others + 1, float(money / jackpot.stake / rounds), exact, band)
+    return Envy(others + 1, float(money / stake / rounds), exact, band)
 
 
 def _band(table: ReturnTable, rounds: int, others: int, confidence: float) -> Band:
-    jackpot = table.wager.jackpot
-    assert jackpot
-    one_seat = Walk.of((jackpot.envy_for(row.outcome) / jackpot.stake, row.probability) for row in table.rows)
+    envy, stake = table.wager.envy, table.wager.stake
+    assert envy
+    assert stake
+    one_seat = Walk.of((envy.for_row(row.outcome) / stake, row.probability) for row in table.rows)
     if table.wager.rests_on_shared_cards:  # at worst all the seats do the same, and Chernoff's bound allows for that
         tail = (1 - confidence) / 2
         low = others * one_seat.lowest(rounds, tail) / rounds

@@ -12,9 +12,13 @@ from feltmath.model.cards import JOKER_NAME, card_name
 from feltmath.model.conditions import LOSE, TIE, WIN
 from feltmath.model.deal import PLAYER, Pile, View, as_they_lie
 from feltmath.model.decks import Deck
+from feltmath.model.game import Wager
 from feltmath.model.layouts import ANTE_BONUS
+from feltmath.model.moves import CHOSEN, Split
 from feltmath.model.schedules import PAYTABLE
 from feltmath.model.settlement_words import pay_in_words
+from feltmath.recount.deck import Hands
+from feltmath.recount.moves import after_any_draw, both_sides
 from feltmath.recount.paying import PlainPayer, Round
 from feltmath.recount.refusal import CannotRecount
 from feltmath.recount.rounds import RoundClassifier
@@ -62,11 +66,12 @@ def _most_telling(pricer: Pricer, payer: PlainPayer, batch: Batch) -> Example:
     """Picks the first round that wins by the paytable, at more than even money if any does."""
     wager = payer.wager
     round_classifier = RoundClassifier(wager, payer.paytable)
+    solution = None
+    histories, history_indexes = NO_BETTING, np.zeros(batch.rounds, np.intp)
     if pricer.game.main and (wager.streets or wager.follows_the_main_wager):
-        histories, history_indexes = batch.betting(pricer.solution(payer.paytable if wager.streets else None))
-    else:
-        histories, history_indexes = NO_BETTING, np.zeros(batch.rounds, np.intp)
-    card_results = round_classifier.card_results(batch.cards)
+        solution = pricer.solution(payer.paytable if wager.streets else None)
+        histories, history_indexes, _ = batch.betting(solution)
+    card_results = batch.card_results(round_classifier, solution)
     first_rounds: dict[tuple[int, int], int] = {}
     for number, case in enumerate(zip(card_results.tolist(), history_indexes.tolist(), strict=True)):
         first_rounds.setdefault(case, number)
@@ -80,16 +85,36 @@ def _most_telling(pricer: Pricer, payer: PlainPayer, batch: Batch) -> Example:
 
     card_result, history_index = max(first_rounds, key=interest)
     number = first_rounds[card_result, history_index]
-    cards = {pile: hands[number : number + 1] for pile, hands in batch.cards.items()}
+    cards = {pile: hands[number : number + 1] for pile, hands in batch.cards_as_played(solution).items()}
     history = histories[history_index]
     played = round_classifier.round(card_result, history)
     return Example(cards, history, played, round_classifier.hand_words(card_result))
 
 
+def _as_printed(hand: Hands, deck: Deck) -> list[str]:
+    held = cards_in(int(from_packed(hand, deck)[0]), deck)
+    return [card_name(card).replace("T", "10").translate(SUIT_SIGNS).replace(JOKER_NAME, "joker") for card in held]
+
+
+def _cards_moved(wager: Wager, example: Example) -> Iterator[str]:
+    def named(hand: Hands) -> str:
+        return " ".join(_as_printed(hand, wager.deck)) or "nothing"
+
+    cards = example.cards
+    if isinstance(wager.move, Split) and example.played.showdown:
+        player, dealer = (named(side.cards_in_front) for side in both_sides(wager, wager.move, cards))
+        yield f"The player sets {player} in front, and the dealer {dealer}."
+        how_many = {WIN: "Both of the player's hands beat", TIE: "One of the player's hands beats"}
+        yield f"{how_many.get(str(example.played.showdown.result), 'Neither hand beats')} the dealer's."
+    else:
+        drawn = after_any_draw(wager, cards)[wager.hand.piles[0]] ^ cards[CHOSEN]
+        yield f"The player holds {named(cards[CHOSEN])}, and draws {named(drawn)}."
+        yield f"The final hand: {example.played.rows[PAYTABLE] or example.hand}."
+
+
 def _names(cards: Cards, piles: set[Pile], deck: Deck) -> Mapping[str, list[str]]:
     shown = [pile for pile in cards if pile in piles or pile.holder == PLAYER]
-    held = [card for pile in shown for card in cards_in(int(from_packed(cards[pile], deck)[0]), deck)]
-    names = [card_name(card).replace("T", "10").translate(SUIT_SIGNS).replace(JOKER_NAME, "joker") for card in held]
+    names = [name for pile in shown for name in _as_printed(cards[pile], deck)]
     return {pile.holder: as_they_lie(shown, names, pile.holder) for pile in shown}
 
 
@@ -100,8 +125,11 @@ def _category(view: View, cards: Cards) -> str:
 
 def _story(result: ReturnTable, example: Example) -> Iterator[str]:
     wager, played = result.wager, example.played
-    yield deal_in_words(_names(example.cards, wager.piles, wager.deck), example.history if wager.streets else ())
-    if wager.dealer and played.showdown:
+    dealt = _names(example.cards, wager.piles.difference(wager.stub), wager.deck)
+    yield deal_in_words(dealt, example.history if wager.has_later_bets else ())
+    if wager.move:
+        yield from _cards_moved(wager, example)
+    elif wager.dealer and played.showdown:
         outcome = {
             WIN: "The player's hand is the better",
             TIE: "The hands are equal",

@@ -14,7 +14,8 @@ def play(pricer: Pricer, results: Results) -> Iterator[Block]:
     study = study_strategy(pricer)
     own = [result for result in results if result.actions]
     actions = list(dict.fromkeys(action for result in own for action in result.actions))
-    yield Text(f"How often each action is taken under the {own[0].strategy} strategy:")
+    if own:
+        yield Text(f"How often each action is taken under the {own[0].strategy} strategy:")
     for some in a_page_wide(own):
         rows: list[list[Cell]] = [[name, *(percent(each.actions.get(name, 0)) for each in some)] for name in actions]
         yield Table(["Action", *paytable_titles(some)], rows)

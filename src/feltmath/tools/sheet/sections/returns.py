@@ -8,7 +8,7 @@ from feltmath.model.game import Wager
 from feltmath.reports.document import Block, ByMedium, Cell, Chart, Heading, Series, Table, Text
 from feltmath.reports.figures import amount, capital, decimal, true_odds, whole
 from feltmath.reports.long_run import long_run_table
-from feltmath.reports.return_table import TRUE_ODDS, basis, cap_blocks, measures, outcomes_table
+from feltmath.reports.return_table import TRUE_ODDS, basis, cap_blocks, envy_blocks, measures, outcomes_table
 from feltmath.returns.tables import ReturnTable, Row
 from feltmath.tools.sheet.sections import Results, a_page_wide, by_wager, paytable_titles, title
 
@@ -46,6 +46,8 @@ def _in_a_workbook(result: ReturnTable) -> Iterator[Block]:
     yield Table([], list(measures(result, repeats=False)))
     yield _exact_values([result])
     yield from cap_blocks(result)
+    if result.wager.envy and not result.progressive:
+        yield from envy_blocks(result)
 
 
 def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
@@ -72,6 +74,9 @@ def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
     yield _exact_values(results)
     for result in results:
         yield from cap_blocks(result, f"Payout cap, paytable {result.paytable}")
+        if wager.envy:
+            yield Heading(f"Envy, paytable {result.paytable}", 3)
+            yield from envy_blocks(result)
     if wager.streets:
         yield _chart(results[0])
 

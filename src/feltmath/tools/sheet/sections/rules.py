@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator
 
 from feltmath.model.bets import Award
 from feltmath.model.game import RULE, Game, Note, Wager
+from feltmath.model.moves import Split
 from feltmath.model.phrases import HandRange
 from feltmath.model.rankings import DEFAULT
 from feltmath.model.schedules import PAYTABLE, Schedule, in_order, ranges_of
 from feltmath.reports.document import Block, Bullets, Cell, Heading, Table, Text
+from feltmath.reports.move_prose import house_way_blocks
 from feltmath.reports.prose import TOPICS_TOLD, deal_sentence, rule_sentences
 from feltmath.tools.sheet.sections import Results, a_page_wide, by_wager, paytable_titles
 
@@ -16,10 +18,13 @@ def rules(game: Game, results: Results) -> Iterator[Block]:
     yield Text(f"This section holds only what the rule file gives as the game's rules. {deal_sentence(game)}")
     for wager, own in by_wager(results):
         yield Heading(wager.name, 2)
-        settled = [each for each in wager.readings_on(RULE) if remarks(each.note) or each.topic not in TOPICS_TOLD]
+        told = set(TOPICS_TOLD) - {"ties"} if wager.move else TOPICS_TOLD
+        settled = [each for each in wager.readings_on(RULE) if remarks(each.note) or each.topic not in told]
         answers = [f"{each.question} {each.answer}{remarks(each.note)}" for each in settled]
         yield Text(f"This wager is {'optional' if wager.is_optional else 'required'}.{remarks(wager.note)}")
         yield Bullets([*rule_sentences(game, wager), *answers])
+        if isinstance(wager.move, Split):
+            yield from house_way_blocks(wager.move)
         unstated = [] if wager.is_stated("lowest_win") else [wager.hand.ranking.categories[0].name]
         yield from paytables(wager, on_the_basis(RULE, own), unstated)
 

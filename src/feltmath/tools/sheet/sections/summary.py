@@ -26,7 +26,7 @@ def first_page(results: Results, others: Sequence[OtherAnswer]) -> Iterator[Bloc
 def _beyond_the_rules(results: Results, others: Sequence[OtherAnswer]) -> Iterator[str]:
     for wager, own in by_wager(results):
         if wager.streets:
-            hidden = "the dealer's hidden cards, " if wager.dealer else ""
+            hidden = "the dealer's hidden cards, " if wager.dealer and wager.upcards < wager.dealer.cards else ""
             early = places_seen_early(wager.piles)
             seen = f" to see {board_cards_in_words(early)} early," if early else ""
             other = "any other " if early else ""

@@ -1,0 +1,24 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from feltmath.counting.arrays import Counts, Hands, Strengths
+
+FRONTS_IN_A_SWEEP: int
+
+def sweep(
+    dealers: Hands,
+    dealers_backs: Strengths,
+    changes: NDArray[np.int8],
+    players: Hands,
+    backs: Strengths,
+    lanes: NDArray[np.uint8],
+    starts: Counts,
+    strides: Counts,
+    counts: NDArray[np.uint32],
+) -> None: ...
+
+class Tally:
+    def __init__(self, win: int, loss: int) -> None: ...
+    def add(
+        self, types: Hands, first_corners: Counts, starts: Counts, counts: NDArray[np.int32], tally: Counts
+    ) -> None: ...

@@ -1,0 +1,42 @@
+"""Reads the house ways of a Pai Gow wager. Whether one sets every hand is found when the hands are counted."""
+
+from collections.abc import Iterable
+
+from feltmath.errors import RuleError
+from feltmath.model.house_ways import FRONTS, HOLDINGS, HOUSE_WAY, HouseWay, HouseWayLine
+from feltmath.model.rankings import squashed
+from feltmath.model.strategies import OPTIMAL, spell_faces
+from feltmath.rulefile.section import Section
+from feltmath.rulefile.values import as_a_list, one_of
+
+
+def read_house_ways(listed: Section) -> dict[str, HouseWay]:
+    def read(name: str) -> HouseWay:
+        if squashed(name) in map(squashed, (OPTIMAL, HOUSE_WAY)):
+            raise listed.error("is the name of a strategy that every such game has; choose another", name)
+        return tuple(map(_read_line, listed.sections(name)))
+
+    house_ways = listed.read_each(read)
+    listed.stop_at_any_mistake()
+    return house_ways
+
+
+def _read_line(line: Section) -> HouseWayLine:
+    def some_of(key: str, choices: Iterable[str]) -> tuple[str, ...]:
+        def read(value: object) -> tuple[str, ...]:
+            if not (names := as_a_list(value)):
+                raise RuleError("is an empty list")
+            return tuple(map(one_of(choices, key), names))
+
+        return line.take(key, read, store=list)
+
+    return HouseWayLine(
+        holdings=some_of("holding", HOLDINGS) if "holding" in line.table else (),
+        rank=line.optional_value("rank", store=spell_faces),
+        second_rank=line.optional_value("second_rank", store=spell_faces),
+        best_single=line.optional_value("best_single", store=spell_faces),
+        second_single=line.optional_value("second_single", store=spell_faces),
+        can_make=line.optional_value("can_make"),
+        has_joker=line.optional_value("has_joker"),
+        fronts=some_of("front", FRONTS),
+    )

@@ -1,0 +1,1 @@
+"""Solves the wagers on which the player chooses cards."""
