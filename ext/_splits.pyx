@@ -12,12 +12,12 @@ hands that can be dealt. A part is some marked cards, which are known singly, an
     by ranks    the joker                 4
     of a suit   that suit and the joker   3
 
-A part's row has a lane for each of eight front hands that the player may have, for the dealer's hands that are beaten
-both ways, and then eight more lanes for those that are beaten neither way.
+A part's row has a lane for each of eight front hands that the player may have. A count is two numbers in one: the
+dealer's hands that are beaten both ways, plus 2^32 times those that are beaten neither way.
 """
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from cards cimport ACE, HOLDINGS, MAX_CARDS, RANKS, SUITS, Hand, Holding, Strength, holding_in, size_of
 
@@ -26,16 +26,19 @@ from math import comb
 import numpy as np
 
 cdef enum:
-    FRONTS_AT_ONCE = 8
-    LANES = 2 * FRONTS_AT_ONCE
+    LANES = 8
     MAX_PARTS = 128
+    MAX_SMALL_PARTS = 29  # of up to two cards
     MAX_CORNERS = 48
+    NO_RANK = RANKS
     FLUSH = 5
     THE_JOKER = HOLDINGS  # its bit among the marked cards
     WINS = 0
     LOSSES = 1
 
-FRONTS_IN_A_SWEEP = FRONTS_AT_ONCE
+ctypedef uint64_t Count  # sums may wrap round on the way, and come right in the end
+
+FRONTS_IN_A_SWEEP = LANES
 
 cdef int32_t CHOOSE[SUITS + 1][SUITS + 1]
 for _n in range(SUITS + 1):
@@ -46,6 +49,18 @@ for _n in range(SUITS + 1):
 cdef int32_t STEPS[RANKS][MAX_CARDS]
 for _rank in range(RANKS):
     STEPS[_rank] = [comb(_rank + _n, _n + 1) + comb(ACE + _n, _n) for _n in range(MAX_CARDS)]
+
+cdef int SMALL_PATTERNS[1 + RANKS + RANKS * RANKS][2]  # the ranks in each pattern of up to two cards
+SMALL_PATTERNS[0] = [NO_RANK, NO_RANK]
+for _rank in range(RANKS):
+    SMALL_PATTERNS[STEPS[_rank][0]] = [_rank, NO_RANK]
+    for _low in range(_rank + 1):
+        SMALL_PATTERNS[STEPS[_low][0] + STEPS[_rank][1]] = [_low, _rank]
+
+cdef uint8_t SIZES[2 * HOLDINGS]
+cdef int32_t SIGNS[2 * HOLDINGS]
+for _marked in range(2 * HOLDINGS):
+    SIZES[_marked], SIGNS[_marked] = size_of(_marked), (-1) ** int(size_of(_marked))
 
 # The first row of each set of marked cards. A dealer's flush leaves room for two other cards at most.
 cdef int32_t FIRST_ROWS[2 * HOLDINGS]
@@ -128,52 +143,96 @@ cdef inline int32_t first_row(Holding marked, bint of_a_suit) noexcept nogil:
     return FIRST_ROWS[marked] if of_a_suit else ROWS_OF_A_SUIT + (PATTERNS if marked else 0)
 
 
-cdef inline void pass_type(uint32_t* rows, Hand hand, const int8_t* changes) noexcept nogil:
+cdef inline void pass_type(Count* rows, Hand hand, const Count* changes, Holding asked_about) noexcept nogil:
     """Adds a dealer's type to the row of each of its parts. A type with a long suit goes in the count of a suit."""
     cdef Type own
     cdef Parts parts
-    cdef uint32_t added[LANES]
-    cdef uint32_t* row
+    cdef Count added[LANES]
+    cdef Count* row
     cdef int part, lane
-    cdef Holding some
+    cdef Holding marked, some
     read_type(hand, &own)
+    marked = (own.flush | own.joker) & asked_about
     list_parts(&own.rest, 0, MAX_CARDS, SUITS - 1 if own.flush else SUITS, &parts)
     for part in range(parts.count):
         for lane in range(LANES):
             added[lane] = parts.weights[part] * changes[lane]
-        some = own.flush | own.joker
+        some = marked
         while True:
             row = rows + LANES * (first_row(some, own.flush) + parts.numbers[part])
             for lane in range(LANES):
                 row[lane] += added[lane]
             if not some:
                 break
-            some = (some - 1) & (own.flush | own.joker)
+            some = (some - 1) & marked
 
 
-cdef inline void count_left(
-    const uint32_t* lane, const Type* own, Holding in_the_suit, bint of_a_suit, uint32_t* counts
-) noexcept nogil:
-    """Adds to `counts` the dealer's hands that share no card with the player's."""
+cdef inline Count count_left(const Count* lane, const Type* own, Holding in_the_suit, bint of_a_suit) noexcept nogil:
+    """Counts the dealer's hands that share no card with the player's."""
     cdef Parts parts
     cdef Holding marked = in_the_suit | own.joker, some = marked
-    cdef const uint32_t* first
-    cdef const uint32_t* row
-    cdef uint32_t wins, losses, sign
+    cdef const Count* first
+    cdef Count total = 0, with_these
     cdef int part
     list_parts(&own.pattern, in_the_suit, MAX_CARDS - FLUSH if of_a_suit else MAX_CARDS, 0, &parts)
     while True:
-        first, wins, losses = lane + LANES * first_row(some, of_a_suit), 0, 0
+        first, with_these = lane + LANES * first_row(some, of_a_suit), 0
         for part in range(parts.count):
-            row = first + LANES * parts.numbers[part]
-            wins += parts.weights[part] * row[0]
-            losses += parts.weights[part] * row[FRONTS_AT_ONCE]
-        sign = 1 - 2 * (size_of(some) & 1)
-        counts[WINS] += sign * wins
-        counts[LOSSES] += sign * losses
+            with_these += parts.weights[part] * first[LANES * parts.numbers[part]]
+        total += SIGNS[some] * with_these
         if not some:
-            return
+            return total
         some = (some - 1) & marked
+
+
+cdef inline void count_short_suits(const Count* lane, const Type* own, Count* counts, int64_t stride) noexcept nogil:
+    """Does the same for every holding that a short suit can have, in a type with no long suit.
+
+    Holdings share most of their terms. So the terms are read once, for each set of the type's ranks in the suit and
+    each part of the rest. Then, rank by rank, each set is taken from the set without that rank.
+    """
+    cdef Count terms[MAX_PARTS][MAX_SMALL_PARTS]
+    cdef Holding ranks[MAX_PARTS]
+    cdef Parts parts
+    cdef const Count* first
+    cdef const Count* with_the_joker
+    cdef int places, place, part, sets = 1 << own.rest.count, longest = FLUSH - 1 - (own.joker != 0)
+    cdef int spares[RANKS]
+    cdef Count total
+    list_parts(&own.pattern, 0, MAX_CARDS - FLUSH, 0, &parts)
+    ranks[0] = 0
+    for place in range(own.rest.count):
+        for places in range(1 << place):
+            ranks[1 << place | places] = ranks[places] | 1 << own.rest.ranks[place]
+    for places in range(sets):
+        if SIZES[places] <= longest:
+            first = lane + LANES * FIRST_ROWS[ranks[places]]
+            with_the_joker = lane + LANES * FIRST_ROWS[ranks[places] | THE_JOKER]
+            for part in range(parts.count):
+                terms[places][part] = first[LANES * parts.numbers[part]]
+            for part in range(parts.count if own.joker else 0):
+                terms[places][part] -= with_the_joker[LANES * parts.numbers[part]]
+    for place in range(own.rest.count):
+        for places in range(sets):
+            if places >> place & 1 and SIZES[places] <= longest:
+                for part in range(parts.count):
+                    terms[places][part] = terms[places ^ 1 << place][part] - terms[places][part]
+    for places in range(sets):
+        if SIZES[places] <= longest:
+            for place in range(own.rest.count):
+                spares[own.rest.ranks[place]] = own.rest.copies[place] - (places >> place & 1)
+            total = 0
+            for part in range(parts.count):
+                total += terms[places][part] * signed_ways(spares, parts.numbers[part])
+            counts[places * stride] = total
+
+
+cdef inline int64_t signed_ways(const int* spares, int pattern) noexcept nogil:
+    """Gives the signed ways to pick a pattern of up to two cards, where each rank has so many to spare."""
+    cdef int low = SMALL_PATTERNS[pattern][0], high = SMALL_PATTERNS[pattern][1]
+    if high == NO_RANK:
+        return 1 if low == NO_RANK else -spares[low]
+    return CHOOSE[spares[low]][2] if low == high else spares[low] * spares[high]
 
 
 cdef inline Holding ranks_among(const Pattern* pattern, int places) noexcept nogil:
@@ -188,41 +247,48 @@ cdef inline Holding ranks_among(const Pattern* pattern, int places) noexcept nog
 def sweep(
     const Hand[::1] dealers,
     const Strength[::1] dealers_backs,
-    const int8_t[:, ::1] changes,
+    const int32_t[::1] sorts,
+    const Count[:, ::1] changes,
     const Hand[::1] players,
     const Strength[::1] backs,
     const uint8_t[::1] lanes,
     const int64_t[::1] starts,
     const int64_t[::1] strides,
-    uint32_t[:, ::1] counts,
+    Count[::1] counts,
 ):
     """Counts some corners, each of which is a type of the player's with a back and a front. Both lists rise by back.
 
+    Passing one of the dealer's types adds changes[its sort, lane] for each of its hands.
     A corner's first entry in `counts` is for what all hands of its type share. Then comes one for each holding that a
     short suit can have, by the places of its ranks among those of the cards outside any long suit.
     """
-    cdef uint32_t[::1] room = np.zeros((ROWS + 1) * LANES, np.uint32)
-    cdef uint32_t* rows = &room[0] + (-(<uint64_t>&room[0] // sizeof(uint32_t))) % LANES  # a row to a cache line
+    cdef Count[::1] room = np.zeros((ROWS + 1) * LANES, np.uint64)
+    cdef Count* rows = &room[0] + (-(<uint64_t>&room[0] // sizeof(Count))) % LANES  # a row to a cache line
+    cdef uint8_t[::1] changes_any = np.any(changes, axis=1).view(np.uint8)
     cdef Py_ssize_t corner, passed = 0
     cdef Type own
-    cdef int places
-    cdef const uint32_t* lane
+    cdef int places, suit
+    cdef Holding asked_about = 0
+    cdef const Count* lane
+    cdef Count* entry
     with nogil:
         for corner in range(players.shape[0]):
+            for suit in range(SUITS):
+                asked_about |= holding_in(players[corner], suit) | players[corner] & THE_JOKER
+        for corner in range(players.shape[0]):
             while passed < dealers.shape[0] and dealers_backs[passed] < backs[corner]:
-                pass_type(rows, dealers[passed], &changes[passed, 0])
+                if changes_any[sorts[passed]]:
+                    pass_type(rows, dealers[passed], &changes[sorts[passed], 0], asked_about)
                 passed += 1
             read_type(players[corner], &own)
-            lane = rows + lanes[corner]
-            count_left(lane, &own, 0, False, &counts[starts[corner], 0])
+            lane, entry = rows + lanes[corner], &counts[starts[corner]]
+            entry[0] = count_left(lane, &own, 0, False)
             if own.flush:
-                count_left(lane, &own, own.flush, True, &counts[starts[corner], 0])
-            for places in range(1 << own.rest.count):
-                if size_of(places | own.joker) < FLUSH:
-                    count_left(
-                        lane, &own, ranks_among(&own.rest, places), True,
-                        &counts[starts[corner] + (1 + places) * strides[corner], 0],
-                    )
+                entry[0] += count_left(lane, &own, own.flush, True)
+                for places in range(1 << own.rest.count):
+                    entry[(1 + places) * strides[corner]] = count_left(lane, &own, ranks_among(&own.rest, places), True)
+            else:
+                count_short_suits(lane, &own, entry + strides[corner], strides[corner])
 
 
 cdef enum:
@@ -240,7 +306,7 @@ cdef class Tally:
 
     cdef int64_t win, loss
     cdef int corners, longest
-    cdef const int32_t* counts
+    cdef const Count* counts
     cdef int64_t* tally
 
     def __init__(self, int64_t win, int64_t loss):
@@ -251,7 +317,7 @@ cdef class Tally:
         const Hand[::1] types,
         const int64_t[::1] first_corners,
         const int64_t[::1] starts,
-        const int32_t[:, ::1] counts,
+        const Count[::1] counts,
         int64_t[:, ::1] tally,
     ):
         cdef Py_ssize_t index
@@ -267,26 +333,26 @@ cdef class Tally:
                         held[copies] |= (own.rest.copies[place] >= copies) << place
                 self.corners = first_corners[index + 1] - first_corners[index]
                 self.longest = FLUSH - 1 - (own.joker != 0)
-                self.counts, self.tally = &counts[starts[index], 0], &tally[first_corners[index], 0]
+                self.counts, self.tally = &counts[starts[index]], &tally[first_corners[index], 0]
                 # There are 24 orders of four short suits, and also 24 of a long suit and three short ones.
                 self.deal_suit(held, SUITS - 1 if own.flush else SUITS, 1 << MAX_CARDS, 0, 24, self.counts)
 
     cdef void deal_suit(
-        self, const int* held, int suits, int last, int alike, int weight, const int32_t* so_far
+        self, const int* held, int suits, int last, int alike, int weight, const Count* so_far
     ) noexcept nogil:
         """Gives the next suit each holding that it can have. Holdings never rise, so each class comes once."""
         cdef int left[SUITS + 2]
-        cdef int32_t sums[2 * MAX_CORNERS]
-        cdef const int32_t* more
+        cdef Count sums[MAX_CORNERS]
+        cdef const Count* more
         cdef int holding, copies, index, same
         cdef int optional = held[1] & ~held[suits], some = optional
         while True:
             holding = held[suits] | some
             if holding < held[1] & ~holding:  # the highest rank left belongs in the highest holding
                 return
-            if holding <= last and size_of(holding) <= self.longest:
-                more = self.counts + 2 * self.corners * (1 + holding)
-                for index in range(2 * self.corners):
+            if holding <= last and SIZES[holding] <= self.longest:
+                more = self.counts + self.corners * (1 + holding)
+                for index in range(self.corners):
                     sums[index] = so_far[index] + more[index]
                 same = alike + 1 if holding == last else 1
                 if suits == 1:
@@ -300,17 +366,28 @@ cdef class Tally:
                 return
             some = (some - 1) & optional
 
-    cdef inline void take_the_best(self, const int32_t* sums, int64_t weight) noexcept nogil:
-        cdef int corner, result, best = 0
-        cdef int64_t value, most = self.win * sums[WINS] + self.loss * sums[LOSSES]
+    cdef inline void take_the_best(self, const Count* sums, int64_t weight) noexcept nogil:
+        cdef int corner, best = 0
+        cdef int64_t value, most = 0
         for corner in range(self.corners):
-            value = self.win * sums[2 * corner + WINS] + self.loss * sums[2 * corner + LOSSES]
-            if value > most:
+            value = self.win * wins_in(sums[corner]) + self.loss * losses_in(sums[corner])
+            if corner == 0 or value > most:
                 best, most = corner, value
-            for result in range(2):
-                self.tally[TALLY_COLUMNS * corner + ALWAYS + result] += weight * sums[2 * corner + result]
+            add_to(self.tally + TALLY_COLUMNS * corner + ALWAYS, sums[corner], weight)
         cdef int64_t* row = self.tally + TALLY_COLUMNS * best
         row[TAKEN_BY] += weight
-        for result in range(2):
-            row[IF_TAKEN + result] += weight * sums[2 * best + result]
-            row[IF_LAST_INSTEAD + result] += weight * sums[2 * (self.corners - 1) + result]
+        add_to(row + IF_TAKEN, sums[best], weight)
+        add_to(row + IF_LAST_INSTEAD, sums[self.corners - 1], weight)
+
+
+cdef inline int64_t wins_in(Count count) noexcept nogil:
+    return count & 0xFFFFFFFFU
+
+
+cdef inline int64_t losses_in(Count count) noexcept nogil:
+    return count >> 32
+
+
+cdef inline void add_to(int64_t* totals, Count count, int64_t weight) noexcept nogil:
+    totals[WINS] += weight * wins_in(count)
+    totals[LOSSES] += weight * losses_in(count)

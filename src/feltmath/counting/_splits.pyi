@@ -8,17 +8,18 @@ FRONTS_IN_A_SWEEP: int
 def sweep(
     dealers: Hands,
     dealers_backs: Strengths,
-    changes: NDArray[np.int8],
+    sorts: NDArray[np.int32],
+    changes: NDArray[np.uint64],
     players: Hands,
     backs: Strengths,
     lanes: NDArray[np.uint8],
     starts: Counts,
     strides: Counts,
-    counts: NDArray[np.uint32],
+    counts: NDArray[np.uint64],
 ) -> None: ...
 
 class Tally:
     def __init__(self, win: int, loss: int) -> None: ...
     def add(
-        self, types: Hands, first_corners: Counts, starts: Counts, counts: NDArray[np.int32], tally: Counts
+        self, types: Hands, first_corners: Counts, starts: Counts, counts: NDArray[np.uint64], tally: Counts
     ) -> None: ...

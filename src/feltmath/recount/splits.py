@@ -7,7 +7,7 @@ fronts it beats, so only the settings that those two counts cannot rule out are 
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from math import comb
 from typing import NamedTuple
 
@@ -76,7 +76,9 @@ class PlainTable:
         """Counts the wins and losses of some settings of one hand, against each dealer hand that can be dealt."""
         # A class's hands are clear of the player's as often as its canonical hand is of the player's permuted.
         permuted = [with_suits_permuted(np.array([hand]), permutation) for permutation in SUIT_PERMUTATIONS]
-        times_clear = sum(((self.hands & each) == 0 for each in permuted), np.zeros(len(self.hands), np.uint8))
+        times_clear = np.zeros(len(self.hands), np.uint8)
+        for some, each in product(self._tasks, permuted):
+            times_clear[some] += (self.hands[some] & each) == 0
         dealt = times_clear.astype(np.int64) * self.weights * self.is_played // len(SUIT_PERMUTATIONS)
         squares = self.backs.astype(np.intp) * len(self._every_front) + self.fronts
         grid = np.zeros((len(self._every_back), len(self._every_front)), np.int64)

@@ -4,6 +4,7 @@ A corner is a back and a front. The dealer's hands below it both ways are its wi
 are its losses. A dealer's hand that returns the bet is neither.
 """
 
+from functools import cached_property, partial
 from itertools import pairwise
 from math import comb, prod
 from typing import NamedTuple
@@ -20,6 +21,13 @@ from feltmath.workers import Workers
 
 TYPES_PER_TASK = 10_000
 BEFORE_ANY_BACK = 0
+A_WIN, A_LOSS = 1, 1 << 32  # as the kernel counts them, both in one number
+AT_THE_START, WHEN_PASSED = 0, 1
+NOT_COUNTED = len(FRONTS_RISING)  # in place of a front
+SORTS = 2, NOT_COUNTED + 1, NOT_COUNTED + 1  # of change: by its stage, the front added, and the front taken back
+
+
+Line = tuple[Hands, Strengths, NDArray[np.int32]]
 
 
 class Corners(NamedTuple):
@@ -50,26 +58,39 @@ class Dealer:
             total += ways
         return total
 
-    def line(self, players_fronts: Counts) -> tuple[Hands, Strengths, NDArray[np.int8]]:
-        """Lists, by rising back, each type that the sweep passes and what that adds to each lane.
+    @cached_property
+    def line(self) -> Line:
+        """Lists, by rising back, each type that the sweep passes and the sort of change that it makes.
 
         Every hand starts as a loss for the fronts that do not beat it. When it is passed it stops being one, and
         becomes a win for the other fronts. A flush also takes back what its ranks alone have added.
         """
-        is_beaten = np.arange(len(FRONTS_RISING))[:, np.newaxis] < players_fronts  # by [dealer's front, lane]
-        at_the_start = np.hstack([np.zeros_like(is_beaten), ~is_beaten]).astype(np.int8)
-        when_passed = np.hstack([is_beaten, np.zeros_like(is_beaten)]).astype(np.int8) - at_the_start
-        counts = ~self._pushes[:, np.newaxis]
-        starts, passes = (by_front[self._fronts] * counts for by_front in (at_the_start, when_passed))
+        fronts = np.where(self._pushes, NOT_COUNTED, self._fronts).astype(np.int32)
         flushes = np.flatnonzero(self._is_a_flush)
         unsuited = self._unsuited[flushes]
-        starts[flushes] -= starts[unsuited]
+        taken_back = np.where(self._is_a_flush, fronts[self._unsuited], NOT_COUNTED)
         types = np.concatenate([self._types, self._types, self._types[flushes]])
         backs = np.concatenate([np.full_like(self._backs, BEFORE_ANY_BACK), self._backs, self._backs[unsuited]])
-        changes = np.concatenate([starts, passes, -passes[unsuited]])
-        needed = np.flatnonzero(np.bitwise_or.reduce(changes.view(np.uint64), axis=1))
-        rising = needed[np.argsort(backs[needed], kind="stable")]
-        return types[rising], backs[rising], changes[rising]
+        sort_of = np.arange(prod(SORTS), dtype=np.int32).reshape(SORTS)
+        sorts = np.concatenate(
+            [
+                sort_of[AT_THE_START, fronts, taken_back],
+                sort_of[WHEN_PASSED, fronts, NOT_COUNTED],
+                sort_of[WHEN_PASSED, NOT_COUNTED, fronts[unsuited]],
+            ]
+        )
+        rising = np.argsort(backs, kind="stable")
+        return types[rising], backs[rising], sorts[rising]
+
+
+def _changes(players_fronts: Counts) -> NDArray[np.uint64]:
+    """Gives what each sort of change adds to each lane."""
+    is_beaten = np.arange(NOT_COUNTED)[:, np.newaxis] < players_fronts  # by [dealer's front, lane]
+    by_stage = np.zeros((*SORTS[:2], len(players_fronts)), np.int64)
+    by_stage[AT_THE_START, :NOT_COUNTED] = np.where(is_beaten, 0, A_LOSS)
+    by_stage[WHEN_PASSED, :NOT_COUNTED] = np.where(is_beaten, A_WIN, -A_LOSS)
+    changes = by_stage[:, :, np.newaxis] - by_stage[:, np.newaxis]
+    return changes.reshape(-1, len(players_fronts)).view(np.uint64)
 
 
 class Tally(NamedTuple):
@@ -93,25 +114,26 @@ class Counted:
         self._widths = np.diff(self.first_corners)
         entries = self._widths * (1 + (1 << HOLDING_SIZES[typed.short_ranks]))
         self._starts = entries.cumsum() - entries
-        self._counts = np.zeros((entries.sum(), 2), np.int32)
+        self._counts = np.zeros(entries.sum(), np.uint64)
         blocks = np.unique(corners.fronts // vectors.splits.FRONTS_IN_A_SWEEP).tolist()
-        for _ in workers.map(lambda block: self._sweep(dealer, block), blocks[::-1], "counting settings"):
+        for _ in workers.map(partial(self._sweep, dealer.line), blocks[::-1], "counting settings"):
             pass
 
-    def _sweep(self, dealer: Dealer, block: int) -> None:
+    def _sweep(self, line: Line, block: int) -> None:
         width = vectors.splits.FRONTS_IN_A_SWEEP
         types, backs, fronts = self.corners
         own = np.flatnonzero(fronts // width == block)
         own = own[np.argsort(backs[own], kind="stable")]
         starts = self._starts[types[own]] + own - self.first_corners[types[own]]
         vectors.splits.sweep(
-            *dealer.line(block * width + np.arange(width)),
+            *line,
+            _changes(block * width + np.arange(width)),
             self.types[types[own]],
             backs[own],
             (fronts[own] % width).astype(np.uint8),
             starts,
             self._widths[types[own]],
-            self._counts.view(np.uint32),
+            self._counts,
         )
 
     def tally(self, win: int, loss: int) -> Tally:
@@ -135,7 +157,9 @@ class Counted:
         widths = self._widths[types][:, np.newaxis]
         places = np.minimum(np.arange(widths.max()), widths - 1)
         shared = self._starts[types][:, np.newaxis] + places
-        counts = self._counts[shared].astype(np.int64)
+        counts = self._counts[shared]
         for holdings, is_short in zip(typed.places().T, typed.is_short.T, strict=True):
             counts[is_short] += self._counts[(shared + (1 + holdings[:, np.newaxis]) * widths)[is_short]]
-        return self.first_corners[types][:, np.newaxis] + places, counts
+        return self.first_corners[types][:, np.newaxis] + places, np.dstack(
+            np.divmod(counts.view(np.int64), A_LOSS)[::-1]
+        )

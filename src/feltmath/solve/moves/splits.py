@@ -103,8 +103,8 @@ class SplitSolution(MoveSolution):
             best=picked(settings.best_back_first, in_order.argmax(axis=1)),
             deals=deals,
             scale=self.scale,
-            endings=[WON, LOST, PUSHED],
-            find_counts=lambda: np.dstack([decided, deals - decided.sum(axis=2)]),
+            endings=[WON, PUSHED, LOST],
+            find_counts=lambda: np.insert(decided, 1, deals - decided.sum(axis=2), axis=2),
         )
 
     def _against_the_hands_seen(self, settings: Settings, dealt: Dealt) -> Counts:

@@ -11,7 +11,7 @@ from feltmath.model.cards import card_name
 from feltmath.model.conditions import LOSE, WIN
 from feltmath.model.game import Wager
 from feltmath.model.house_ways import HOUSE_WAY
-from feltmath.model.moves import Split
+from feltmath.model.moves import BACK, Split
 from feltmath.model.schedules import PAYTABLE
 from feltmath.recount.deck import Hands, hands_of
 from feltmath.recount.draws import PlainDraws
@@ -33,11 +33,12 @@ HANDS_SET = 50_000
 
 
 def _seeded_hands(wager: Wager, seed: int) -> Hands:
-    """Gives a hand of each category, and then shuffled ones."""
+    """Gives a hand that holds each category, and then shuffled ones."""
     ranking, cards = wager.hand.ranking, wager.hand.cards
-    sampler = Sampler(evaluator_for(ranking, cards), seed)
+    sampler = Sampler(evaluator_for(ranking, min(cards, BACK)), seed)
     by_category = {ranking.category_of(each): each for each in sampler.landmarks}
-    hands = [*filter(None, map(sampler.hand, by_category.values()))]
+    made = filter(None, map(sampler.hand, by_category.values()))
+    hands = [(*five, *sampler.shuffled(cards - len(five), five)) for five in made]
     hands += [sampler.shuffled(cards) for _ in range(SHUFFLED_HANDS)]
     return hands_of(np.array(hands), wager.deck)
 

@@ -29,7 +29,9 @@ def hold_blocks(holds: HoldList, level: int) -> Iterator[Block]:
     sentences.append("Go down the list, and hold the first thing that the hand offers.")
     if holds.high_cards:
         sentences.append(f"A high card is {in_a_list(holds.high_cards, 'or')}.")
-    sentences.append("A way is a straight that the cards are part of, so 5-6-7-8 has two. Discards are in brackets.")
+    of_no_wild_rank = ", and that has no wild rank in it" if has_wilds else ""
+    sentences.append(f"A way is a straight that the cards are part of{of_no_wild_rank}, so 5-6-7-8 has two.")
+    sentences.append("Discards are in brackets.")
     yield Text(" ".join(sentences))
     for wilds, lines in groupby(holds.lines, key=lambda line: line.wilds):
         if has_wilds:
@@ -41,8 +43,9 @@ def hold_blocks(holds: HoldList, level: int) -> Iterator[Block]:
 def departure_blocks(departures: Sequence[Departure], level: int) -> Iterator[Block]:
     yield Heading("Where the best play leaves the house way", level)
     yield Text(
-        "Each row is a kind of hand, as the house way sorts them, and what the best play sets in front with some of "
-        "those hands. Its worth is what that adds to the return. The hand command settles any one hand."
+        "Each row is a kind of hand, by the first line of the house way that fits it, and what the best play sets "
+        "in front with some of those hands. Its worth is what that adds to the return. The hand command settles any "
+        "one hand."
     )
     rows: list[list[Cell]] = []
     for each in departures:
@@ -50,7 +53,15 @@ def departure_blocks(departures: Sequence[Departure], level: int) -> Iterator[Bl
         if each.best_front:
             example += f": {_names(each.best_front)}, not {_names(each.house_front)}"
         share = "" if each.share is None else percent(each.share)
-        rows.append([capital(each.line.hands_in_words), each.instead, share, points(each.gain), example])
+        rows.append(
+            [
+                f"{capital(each.line.hands_in_words)} (line {each.number})",
+                each.instead,
+                share,
+                points(each.gain),
+                example,
+            ]
+        )
     yield Table(["Kind of hand", "In front instead", "Share of hands", "Worth, in points", "Example"], rows)
 
 
@@ -64,6 +75,7 @@ def holds_record(holds: HoldList) -> list[Record]:
 def departures_record(departures: Sequence[Departure]) -> list[Record]:
     return [
         {
+            "line": each.number,
             "hands": each.line.hands_in_words,
             "house_way": each.line.front_in_words,
             "instead": each.instead,

@@ -8,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from feltmath.counting.splits.house_way import Holdings
-from feltmath.counting.splits.settings import Settings, picked
+from feltmath.counting.splits.settings import FRONT_OF, Settings, picked
 from feltmath.model.game import Wager
 from feltmath.model.house_ways import FRONTS, HouseWay, HouseWayLine
 from feltmath.solve.choices import Departures
 
 BY_THE_DEALERS_CARDS = "whatever wins, or else pushes"
-ANOTHER_FRONT = "another front"
+ANOTHER_FRONT = "other singles"
+ANOTHER_PAIR = "another pair"
 
 
 class Departure(NamedTuple):
+    number: int  # of the line, from 1
     line: HouseWayLine
     instead: str  # what the best play sets in front
     share: Fraction | None  # of all hands; None where the play rests on the dealer's cards
@@ -34,7 +36,7 @@ def departures_by_kind(wager: Wager, house_way: HouseWay, found: Departures) -> 
         settings = Settings.of(found.examples, wager.hand.ranking)
         fronts = picked(settings.fronts, (settings.cards_in_front == found.best_fronts[:, np.newaxis]).argmax(axis=1))
         holdings = Holdings(settings)
-        insteads[:] = ANOTHER_FRONT
+        insteads[:] = np.where(np.isin(fronts, FRONT_OF.diagonal()), ANOTHER_PAIR, ANOTHER_FRONT)
         for name in reversed(FRONTS):
             insteads[holdings.front(name) == fronts] = name
     by_kind: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
@@ -46,6 +48,7 @@ def departures_by_kind(wager: Wager, house_way: HouseWay, found: Departures) -> 
         share = Fraction(int(found.hands[own].sum()), comb(wager.deck.size, wager.hand.cards))
         listed.append(
             Departure(
+                number=line + 1,
                 line=house_way[line],
                 instead=instead,
                 share=None if found.best_fronts is None else share,

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from feltmath.model.cards import ACE, face_name
+from feltmath.model.cards import ACE, DEUCE, SUITS, face_name
 from feltmath.model.deal import View
 from feltmath.model.decks import ranks_in_words
 from feltmath.model.rankings import faces_in, printed_face
@@ -38,6 +38,7 @@ class HoldKinds:
         self.high_faces: set[int] = set()
         if unpaid and len(unpaid) < len(pairs):
             self.high_faces = {face for face in view.deck.faces if face > faces_in(unpaid[-1].beyond - 1)[0]}
+        self.wild_faces = {card // len(SUITS) + DEUCE for card in view.deck.wild if view.deck.treats_suits_alike}
         self.of = cache(self._of)
 
     def _of(self, faces: tuple[int, ...], is_suited: bool, wilds: int) -> HoldKind | None:
@@ -57,16 +58,17 @@ class HoldKinds:
         to_a = f"{NUMBERS[len(faces) + wilds]} to a"
         highs = len(self.high_faces.intersection(faces))
         high_cards = [_counted(highs, "high card")] if self.high_faces else []
-        ways = " and ".join([_counted(len(open_runs), "way"), *high_cards])
+        natural_runs = sum(run.isdisjoint(self.wild_faces) for run in open_runs)
+        ways = " and ".join([_counted(natural_runs, "way"), *high_cards])
         is_royal = any(ACE in run and ACE - 1 in run for run in open_runs)
         if is_suited and is_royal:
             return HoldKind(f"{to_a} royal flush", named, tuple(ranks))
         if is_suited and open_runs:
-            return HoldKind(f"{to_a} straight flush", ways, (len(open_runs), highs))
+            return HoldKind(f"{to_a} straight flush", ways, (natural_runs, highs))
         if is_suited:
             return HoldKind(f"{to_a} flush", "".join(high_cards), (highs,))
         if open_runs and len(faces) + wilds == self.view.cards - 1:
-            return HoldKind(f"{to_a} straight", ways, (len(open_runs), highs))
+            return HoldKind(f"{to_a} straight", ways, (natural_runs, highs))
         return HoldKind(f"{NUMBERS[len(faces)]} unsuited cards", named, tuple(ranks)) if is_royal else None
 
 

@@ -54,9 +54,13 @@ class _Offers(NamedTuple):
         places[order] = np.arange(len(order))
         return places[self.kinds]
 
-    def offering(self, kind: int) -> "_Offers":
-        own = np.flatnonzero((self.kinds == kind).any(axis=1))
-        return _Offers(*(column[own] for column in self))
+    def hands_by_kind(self, kinds: int) -> list[Counts]:
+        listed = self.kinds.ravel().astype(np.int16)
+        by_kind = np.argsort(listed, kind="stable")
+        return np.split(by_kind // self.kinds.shape[1], np.searchsorted(listed[by_kind], range(kinds)))[1:]
+
+    def only(self, own: Counts) -> "_Offers":
+        return _Offers(self.kinds[own], self.values[own], self.cards[own], self.weights[own])
 
 
 def hold_list(wager: Wager, rows: Rows, choices: CardChoices) -> HoldList:
@@ -83,7 +87,7 @@ def hold_list(wager: Wager, rows: Rows, choices: CardChoices) -> HoldList:
             lost += int(((best[own[takers]] - offers.values[worst]).astype(object) * offers.weights[takers]).sum())
             middle = len(takers) // 2
             example = np.array([hands[own[takers[middle]]], offers.cards[worst][middle]])
-            still_offered = [kinds[each] for each in np.unique(offers.kinds[is_open]) if each != UNLISTED]
+            still_offered = [kinds[each] for each in np.flatnonzero(np.bincount(offers.kinds[is_open].ravel() + 1)[1:])]
             words = line_in_words([kinds[each] for each in line], still_offered)
             lines.append(HoldLine(count, words, example, Fraction(int(offers.weights[takers].sum()), total)))
             is_open[takers] = False
@@ -129,7 +133,7 @@ def _offers(
 
 def _ranked(kinds: int, offers: _Offers, negligible: float) -> list[int]:
     """Orders the kinds of hold, and leaves out those that gain next to nothing."""
-    by_kind = [offers.offering(kind) for kind in range(kinds)]
+    by_kind = list(map(offers.only, offers.hands_by_kind(kinds)))
     order = [kind for kind, own in enumerate(by_kind) if len(own.kinds)]
     order.sort(key=lambda kind: -by_kind[kind].values[by_kind[kind].kinds == kind].mean())
     always_offered = [kind for kind in order if len(by_kind[kind].kinds) == len(offers.kinds)]
@@ -166,9 +170,10 @@ def _lines(kinds: list[HoldKind], offers: _Offers, order: list[int], negligible:
     lines: list[list[int]] = []
     line_taken = np.full(len(offers.kinds), UNLISTED)
     value = np.zeros(len(offers.kinds))
+    hands_by_kind = offers.hands_by_kind(len(kinds))
     for kind in order:
-        hands, places = np.nonzero(offers.kinds == kind)
-        own = offers.values[hands, places].astype(np.float64)
+        hands = hands_by_kind[kind]
+        own = offers.values[hands][offers.kinds[hands] == kind].astype(np.float64)
         if (line_taken[hands] != UNLISTED).all():
             continue
         lines.append([])

@@ -22,9 +22,8 @@ from feltmath.model.conditions import NO_QUALIFY, RESULTS, Ending
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Pile
 from feltmath.model.decks import read_hands
 from feltmath.model.game import Game, Wager
-from feltmath.model.moves import Split
 from feltmath.model.oddities import stronger_hands_that_get_less
-from feltmath.model.rankings import squashed
+from feltmath.model.rankings import MAX_CARDS, squashed
 from feltmath.model.schedules import PAYTABLE, piles_read
 from feltmath.returns.pricer import Pricer
 from feltmath.returns.tables import about
@@ -119,8 +118,9 @@ def _read_the_deal(game: Game, cards: Cards, upcard: Cards, board: Cards, dealer
 
 
 def _takes_seconds_to_count(wager: Wager) -> bool:
-    """Says whether it is Pai Gow, or reads two hands and a board. Its return is not counted just for one hand."""
-    return isinstance(wager.move, Split) or {pile.holder for pile in wager.piles} == {PLAYER, DEALER, BOARD}
+    """Says so of seven cards that no tuned kernel ranks, and of two hands and a board. One hand need not wait."""
+    is_a_large_odd_hand = wager.hand.cards == MAX_CARDS and not wager.hand.ranking.is_built_in
+    return is_a_large_odd_hand or {pile.holder for pile in wager.piles} == {PLAYER, DEALER, BOARD}
 
 
 def _warnings(pricer: Pricer, wager: Wager, paytable: str) -> list[str]:
