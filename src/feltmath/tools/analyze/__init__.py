@@ -85,6 +85,11 @@ class Result:
         return self._table.top_award_odds
 
     @property
+    def envy_per_player(self) -> Fraction:
+        """Gives what each other player at the table adds to the return."""
+        return self._table.envy_per_player
+
+    @property
     def warnings(self) -> list[str]:
         return self._table.warnings
 
@@ -114,10 +119,6 @@ class ProgressiveResult(Result):
     def long_run_error(self) -> Fraction:
         """The error is 0, unless the long run has no closed form and was solved numerically."""
         return self._progressive.error
-
-    @property
-    def envy_per_player(self) -> Fraction:
-        return self._table.envy_per_player
 
     @property
     def break_even(self) -> dict[str, Fraction]:

@@ -149,7 +149,9 @@ class LoggedCards:
         held = self.column(HELD, cards)
         role = DRAWN if DRAWN in self.rounds else BOARD_CARDS
         if role == DRAWN:
-            drawn = _gaps_last(_without(self.column(DRAWN, cards), held))
+            drawn = self.column(DRAWN, cards)
+            is_the_final_hand = lengths_of(drawn) == cards
+            drawn = np.where(is_the_final_hand[:, None], _gaps_last(_without(drawn, held)), drawn)
             stub = self.written[BOARD]
             self.written[BOARD] = np.where(stub[:, :1] == NO_CARD, drawn, stub)
             in_the_stub = np.where(drawn == NO_CARD, NO_CARD, self.written[BOARD])
