@@ -138,7 +138,12 @@ def test_every_counter_of_side_bets_meets_another():
     assert {counter.__name__ for counter in COUNTERS if counter not in compared} == of_main_wagers
 
 
-@pytest.mark.parametrize("game", [game for game in built_in_games() if feltmath.load_game(game).main])
+def has_later_bets(game):
+    main = feltmath.load_game(game).main
+    return main and main.has_later_bets
+
+
+@pytest.mark.parametrize("game", [game for game in built_in_games() if has_later_bets(game)])
 def test_at_most_one_tuned_counter_can_answer_a_main_wager(game):
     """Time then has no say in it. A second tuned counter must be compared with the first, as above."""
     main = feltmath.load_game(game).main

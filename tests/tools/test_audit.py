@@ -1,5 +1,6 @@
 """Most of these break one answer of the engine's, and the audit must notice."""
 
+import tomllib
 from dataclasses import replace
 from fractions import Fraction
 
@@ -40,9 +41,10 @@ def spoil(own_counts, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", built_in_games())
 def test_every_built_in_game_agrees_in_full(game):
-    """A variant's name starts with its game's, where the wagers that it leaves alone are recounted."""
+    """The wagers that a variant leaves alone are recounted with its base."""
     wagers = feltmath.load_game(game).rules["wagers"]
-    bases = [feltmath.load_game(base).rules["wagers"] for base in built_in_games() if game.startswith(f"{base}-")]
+    extended = tomllib.loads(built_in_games()[game].read_text("utf-8")).get("extends")
+    bases = [feltmath.load_game(extended).rules["wagers"]] if extended else []
     own = [name for name in wagers if all(base.get(name) != wagers[name] for base in bases)]
     verdict = feltmath.audit(game, full=True, wager=own).as_dict()
     recounted = {(each["wager"], each["paytable"]) for each in verdict["checks"] if "every row" in each["covers"]}
