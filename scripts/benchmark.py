@@ -34,10 +34,16 @@ CALLS: dict[str, tuple[str, float, int | None]] = {
     "criss-cross": ("Criss Cross Poker, main wager", 3, 1000),
     "let-it-ride": ("Let It Ride, main wager", 0.5, None),
     "mississippi-stud": ("Mississippi Stud, main wager", 0.5, None),
-    "ultimate-texas-holdem": ("Ultimate Texas Hold'em, main wager", 10, 1000),
+    "ultimate-texas-holdem": ("Ultimate Texas Hold'em, main wager", 3, 1000),
     "casino-holdem": ("Casino Hold'em, main wager", 10, 1000),
-    "texas-holdem-bonus": ("Texas Hold'em Bonus, main wager", 20, 1000),
-    "chase-the-flush": ("Chase the Flush, main wager", 40, 1000),
+    "texas-holdem-bonus": ("Texas Hold'em Bonus, main wager", 6, 1000),
+    "chase-the-flush": ("Chase the Flush, main wager", 15, 1000),
+    "pai-gow-poker": ("Pai Gow Poker, optimal", 100, 2000),
+    "house-way": ("Pai Gow Poker, by the house way", 30, 2000),
+    "face-up-pai-gow": ("Face Up Pai Gow", 100, 2000),
+    "draw-1": ("Jacks or Better, one paytable", 0.5, None),
+    "draw-100": ("Jacks or Better, 100 paytables", 10, None),
+    "deuces-wild": ("Deuces Wild", 0.5, None),
     "named": ("a side bet on named hands of seven cards", 2, None),
     "bad-beat": ("a bad beat on Top Flush", 3.25, None),
     "count-1": ("count every seven-card poker hand", 0.4, None),
@@ -66,10 +72,10 @@ COMMANDS = {
 }
 # This target is a rate, so its yardsticks differ from one machine to another.
 REPLAY, REPLAY_SECONDS = "monitor top-flush rounds.csv --threads 1", 2_000_000 / 200_000
-TWO_THREADS = {"count-1": "count-2"} | {game: f"{game}-2" for game in BOARD_GAMES}
+TWO_THREADS = {"count-1": "count-2"} | {game: f"{game}-2" for game in (*BOARD_GAMES, "pai-gow-poker")}
 FULL_AUDITS = {
     f"audit {game} --full": (1000.0, 2000) for game in ("top-flush", "caribbean-stud", "three-card-poker", *BOARD_GAMES)
-}
+} | {f"audit {game} --full": (1000.0, 4000) for game in ("jacks-or-better", "pai-gow-poker")}
 
 
 def run(*command: str | Path, folder: str) -> tuple[bytes, float, float]:

@@ -18,7 +18,7 @@ HANDS = 2_000_000
 RIVAL_HANDS = 200_000
 RIVALS = ("pkrbot", "phevaluator", "eval7")
 QUICK_GAMES = ("top-flush", "caribbean-stud", "three-card-poker", "let-it-ride", "mississippi-stud")
-QUICK_GAMES += ("four-card-poker", "crazy-4-poker", "dj-wild", "criss-cross")
+QUICK_GAMES += ("four-card-poker", "crazy-4-poker", "dj-wild", "criss-cross", "deuces-wild")
 BOARD_GAMES = ("ultimate-texas-holdem", "casino-holdem", "texas-holdem-bonus", "chase-the-flush")
 # name: the game, its key and the key's value; and the yardsticks allowed
 EXPOSED = {
@@ -73,6 +73,18 @@ def many_paytables() -> Job:
     return job
 
 
+def draw_paytables(count: int) -> Job:
+    """The first is the usual Jacks or Better, and the others have seeded pays."""
+    draw, usual = random.Random(1), feltmath.load_game("jacks-or-better").rules["wagers"]["main"]["paytables"]["1"]
+    tables = {str(n): {row: pay + draw.randint(0, 3) for row, pay in usual.items()} for n in range(2, count + 1)}
+    overrides = {
+        "wagers.main.paytables": "drop",
+        "wagers.main.paytables.1": usual,
+        "wagers.main": {"paytables": tables},
+    }
+    return partial(feltmath.analyze, feltmath.load_game("jacks-or-better", overrides=overrides), threads=1)
+
+
 def named_bet() -> Job:
     hands = {
         "four red pictures": {"at_least": {"red J..K": 4}},
@@ -97,7 +109,10 @@ def exposed(game: str, key: str, seen: int) -> Job:
 
 JOBS: dict[str, Callable[[], Job]] = {
     **{game: partial(main_wager, game) for game in (*QUICK_GAMES, *BOARD_GAMES)},
-    **{f"{game}-2": partial(main_wager, game, 2) for game in BOARD_GAMES},
+    **{game: partial(main_wager, game) for game in ("pai-gow-poker", "face-up-pai-gow")},
+    **{f"{game}-2": partial(main_wager, game, 2) for game in (*BOARD_GAMES, "pai-gow-poker")},
+    "house-way": lambda: partial(main_wager("pai-gow-poker"), strategy="house-way"),
+    **{f"draw-{count}": partial(draw_paytables, count) for count in (1, 100)},
     **{name: partial(exposed, *case) for name, (case, _) in EXPOSED.items()},
     "named": named_bet,
     "bad-beat": lambda: partial(feltmath.analyze, "top-flush-bad-beat", wager="bad-beat", threads=1),
