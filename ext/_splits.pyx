@@ -4,39 +4,40 @@ A hand's type is its pattern of ranks, whether it has the joker, and its holding
 flush. All the hands of a type can be set in the same ways. The dealer's hands are first counted by their patterns, as
 if none were a flush. Then, for each suit, those that are long in it are moved to where they truly belong.
 
-Both counts are one sweep. Pass the dealer's types in the order of their back hands. For each part of a hand, keep how
-many of the hands passed contain it. Inclusion and exclusion over the parts of the player's hand leaves the dealer's
-hands that can be dealt. A part is some marked cards, which are known singly, and a pattern of the others:
+Both counts are one sweep. Pass the dealer's types in the order of their back hands: upwards to count the player's wins,
+and downwards for losses. For each part of a hand, keep how many of the hands passed contain it. Inclusion and exclusion
+over the parts of the player's hand leaves the dealer's hands that can be dealt. A part is some marked cards, which are
+known singly, and a pattern of the others:
 
     count       marked cards              the other cards, of each rank
     by ranks    the joker                 4
     of a suit   that suit and the joker   3
 
-A part's row has a lane for each of eight front hands that the player may have. A count is two numbers in one: the
-dealer's hands that are beaten both ways, plus 2^32 times those that are beaten neither way.
+A part's row has a lane for each of sixteen front hands that the player may have.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from cards cimport ACE, HOLDINGS, MAX_CARDS, RANKS, SUITS, Hand, Holding, Strength, holding_in, size_of
+from cards cimport ACE, HOLDINGS, MAX_CARDS, RANKS, SUITS, Hand, Holding, holding_in, size_of
 
 from math import comb
 
 import numpy as np
 
 cdef enum:
-    LANES = 8
+    LANES = 16
     MAX_PARTS = 128
-    MAX_SMALL_PARTS = 29  # of up to two cards
+    SMALL_PARTS = 32  # a hand has at most 29 parts of up to two cards; this many fill whole vectors
     MAX_CORNERS = 48
-    NO_RANK = RANKS
     FLUSH = 5
     THE_JOKER = HOLDINGS  # its bit among the marked cards
     WINS = 0
     LOSSES = 1
+    RESULTS = 2
 
-ctypedef uint64_t Count  # sums may wrap round on the way, and come right in the end
+ctypedef uint32_t Count  # sums may wrap round on the way, and come right in the end
 
 FRONTS_IN_A_SWEEP = LANES
 
@@ -50,12 +51,12 @@ cdef int32_t STEPS[RANKS][MAX_CARDS]
 for _rank in range(RANKS):
     STEPS[_rank] = [comb(_rank + _n, _n + 1) + comb(ACE + _n, _n) for _n in range(MAX_CARDS)]
 
-cdef int SMALL_PATTERNS[1 + RANKS + RANKS * RANKS][2]  # the ranks in each pattern of up to two cards
-SMALL_PATTERNS[0] = [NO_RANK, NO_RANK]
+cdef uint8_t SMALL_PATTERNS[1 + RANKS + RANKS * RANKS][RANKS]  # the cards of each rank, in each pattern of up to two
 for _rank in range(RANKS):
-    SMALL_PATTERNS[STEPS[_rank][0]] = [_rank, NO_RANK]
+    SMALL_PATTERNS[STEPS[_rank][0]][_rank] = 1
     for _low in range(_rank + 1):
-        SMALL_PATTERNS[STEPS[_low][0] + STEPS[_rank][1]] = [_low, _rank]
+        SMALL_PATTERNS[STEPS[_low][0] + STEPS[_rank][1]][_low] += 1
+        SMALL_PATTERNS[STEPS[_low][0] + STEPS[_rank][1]][_rank] += 1
 
 cdef uint8_t SIZES[2 * HOLDINGS]
 cdef int32_t SIGNS[2 * HOLDINGS]
@@ -143,7 +144,7 @@ cdef inline int32_t first_row(Holding marked, bint of_a_suit) noexcept nogil:
     return FIRST_ROWS[marked] if of_a_suit else ROWS_OF_A_SUIT + (PATTERNS if marked else 0)
 
 
-cdef inline void pass_type(Count* rows, Hand hand, const Count* changes, Holding asked_about) noexcept nogil:
+cdef inline void pass_type(Count* rows, Hand hand, const int8_t* changes, Holding asked_about) noexcept nogil:
     """Adds a dealer's type to the row of each of its parts. A type with a long suit goes in the count of a suit."""
     cdef Type own
     cdef Parts parts
@@ -191,15 +192,16 @@ cdef inline void count_short_suits(const Count* lane, const Type* own, Count* co
     Holdings share most of their terms. So the terms are read once, for each set of the type's ranks in the suit and
     each part of the rest. Then, rank by rank, each set is taken from the set without that rank.
     """
-    cdef Count terms[MAX_PARTS][MAX_SMALL_PARTS]
+    cdef Count terms[MAX_PARTS][SMALL_PARTS]
+    cdef Count ways[MAX_PARTS][SMALL_PARTS]
     cdef Holding ranks[MAX_PARTS]
     cdef Parts parts
     cdef const Count* first
     cdef const Count* with_the_joker
     cdef int places, place, part, sets = 1 << own.rest.count, longest = FLUSH - 1 - (own.joker != 0)
-    cdef int spares[RANKS]
     cdef Count total
     list_parts(&own.pattern, 0, MAX_CARDS - FLUSH, 0, &parts)
+    list_ways(&own.pattern, &parts, ways)
     ranks[0] = 0
     for place in range(own.rest.count):
         for places in range(1 << place):
@@ -208,6 +210,7 @@ cdef inline void count_short_suits(const Count* lane, const Type* own, Count* co
         if SIZES[places] <= longest:
             first = lane + LANES * FIRST_ROWS[ranks[places]]
             with_the_joker = lane + LANES * FIRST_ROWS[ranks[places] | THE_JOKER]
+            memset(terms[places], 0, sizeof(terms[places]))
             for part in range(parts.count):
                 terms[places][part] = first[LANES * parts.numbers[part]]
             for part in range(parts.count if own.joker else 0):
@@ -215,24 +218,33 @@ cdef inline void count_short_suits(const Count* lane, const Type* own, Count* co
     for place in range(own.rest.count):
         for places in range(sets):
             if places >> place & 1 and SIZES[places] <= longest:
-                for part in range(parts.count):
+                for part in range(SMALL_PARTS):
                     terms[places][part] = terms[places ^ 1 << place][part] - terms[places][part]
     for places in range(sets):
         if SIZES[places] <= longest:
-            for place in range(own.rest.count):
-                spares[own.rest.ranks[place]] = own.rest.copies[place] - (places >> place & 1)
             total = 0
-            for part in range(parts.count):
-                total += terms[places][part] * signed_ways(spares, parts.numbers[part])
+            for part in range(SMALL_PARTS):
+                total += terms[places][part] * ways[places][part]
             counts[places * stride] = total
 
 
-cdef inline int64_t signed_ways(const int* spares, int pattern) noexcept nogil:
-    """Gives the signed ways to pick a pattern of up to two cards, where each rank has so many to spare."""
-    cdef int low = SMALL_PATTERNS[pattern][0], high = SMALL_PATTERNS[pattern][1]
-    if high == NO_RANK:
-        return 1 if low == NO_RANK else -spares[low]
-    return CHOOSE[spares[low]][2] if low == high else spares[low] * spares[high]
+cdef inline void list_ways(const Pattern* pattern, const Parts* parts, Count[SMALL_PARTS]* ways) noexcept nogil:
+    """Gives the signed ways to pick each part from the cards outside a suit, for each set of places in the suit."""
+    cdef Count if_outside[SMALL_PARTS]
+    cdef Count if_inside[SMALL_PARTS]
+    cdef int place, places, part, taken
+    for part in range(SMALL_PARTS):
+        ways[0][part] = if_outside[part] = if_inside[part] = part < parts.count
+    for place in range(pattern.count):
+        for part in range(parts.count):
+            taken = SMALL_PATTERNS[parts.numbers[part]][pattern.ranks[place]]
+            if_outside[part] = CHOOSE[pattern.copies[place]][taken] * (1 - 2 * (taken & 1))
+            if_inside[part] = CHOOSE[pattern.copies[place] - 1][taken] * (1 - 2 * (taken & 1))
+        for places in range(1 << place):
+            for part in range(SMALL_PARTS):
+                ways[1 << place | places][part] = ways[places][part] * if_inside[part]
+            for part in range(SMALL_PARTS):
+                ways[places][part] *= if_outside[part]
 
 
 cdef inline Holding ranks_among(const Pattern* pattern, int places) noexcept nogil:
@@ -246,26 +258,24 @@ cdef inline Holding ranks_among(const Pattern* pattern, int places) noexcept nog
 
 def sweep(
     const Hand[::1] dealers,
-    const Strength[::1] dealers_backs,
-    const int32_t[::1] sorts,
-    const Count[:, ::1] changes,
+    const int8_t[:, ::1] changes,
     const Hand[::1] players,
-    const Strength[::1] backs,
+    const int64_t[::1] to_pass,
     const uint8_t[::1] lanes,
     const int64_t[::1] starts,
     const int64_t[::1] strides,
-    Count[::1] counts,
+    Count[:, ::1] counts,
+    int result,
 ):
-    """Counts some corners, each of which is a type of the player's with a back and a front. Both lists rise by back.
+    """Counts one result at some corners, each of which is a type of the player's with a back and a front.
 
-    Passing one of the dealer's types adds changes[its sort, lane] for each of its hands.
-    A corner's first entry in `counts` is for what all hands of its type share. Then comes one for each holding that a
-    short suit can have, by the places of its ranks among those of the cards outside any long suit.
+    A corner is counted when `to_pass` of the dealer's types have been passed. Each adds its `changes`, by lane, for
+    each of its hands. A corner's first entry in `counts` is for what all hands of its type share. Then comes one for
+    each holding that a short suit can have, by the places of its ranks among those of the cards outside any long suit.
     """
-    cdef Count[::1] room = np.zeros((ROWS + 1) * LANES, np.uint64)
+    cdef Count[::1] room = np.zeros((ROWS + 1) * LANES, np.uint32)
     cdef Count* rows = &room[0] + (-(<uint64_t>&room[0] // sizeof(Count))) % LANES  # a row to a cache line
-    cdef uint8_t[::1] changes_any = np.any(changes, axis=1).view(np.uint8)
-    cdef Py_ssize_t corner, passed = 0
+    cdef Py_ssize_t corner, stride, passed = 0
     cdef Type own
     cdef int places, suit
     cdef Holding asked_about = 0
@@ -276,19 +286,18 @@ def sweep(
             for suit in range(SUITS):
                 asked_about |= holding_in(players[corner], suit) | players[corner] & THE_JOKER
         for corner in range(players.shape[0]):
-            while passed < dealers.shape[0] and dealers_backs[passed] < backs[corner]:
-                if changes_any[sorts[passed]]:
-                    pass_type(rows, dealers[passed], &changes[sorts[passed], 0], asked_about)
+            while passed < to_pass[corner]:
+                pass_type(rows, dealers[passed], &changes[passed, 0], asked_about)
                 passed += 1
             read_type(players[corner], &own)
-            lane, entry = rows + lanes[corner], &counts[starts[corner]]
+            lane, entry, stride = rows + lanes[corner], &counts[starts[corner], result], RESULTS * strides[corner]
             entry[0] = count_left(lane, &own, 0, False)
             if own.flush:
                 entry[0] += count_left(lane, &own, own.flush, True)
                 for places in range(1 << own.rest.count):
-                    entry[(1 + places) * strides[corner]] = count_left(lane, &own, ranks_among(&own.rest, places), True)
+                    entry[(1 + places) * stride] = count_left(lane, &own, ranks_among(&own.rest, places), True)
             else:
-                count_short_suits(lane, &own, entry + strides[corner], strides[corner])
+                count_short_suits(lane, &own, entry + stride, stride)
 
 
 cdef enum:
@@ -317,7 +326,7 @@ cdef class Tally:
         const Hand[::1] types,
         const int64_t[::1] first_corners,
         const int64_t[::1] starts,
-        const Count[::1] counts,
+        const Count[:, ::1] counts,
         int64_t[:, ::1] tally,
     ):
         cdef Py_ssize_t index
@@ -333,7 +342,7 @@ cdef class Tally:
                         held[copies] |= (own.rest.copies[place] >= copies) << place
                 self.corners = first_corners[index + 1] - first_corners[index]
                 self.longest = FLUSH - 1 - (own.joker != 0)
-                self.counts, self.tally = &counts[starts[index]], &tally[first_corners[index], 0]
+                self.counts, self.tally = &counts[starts[index], 0], &tally[first_corners[index], 0]
                 # There are 24 orders of four short suits, and also 24 of a long suit and three short ones.
                 self.deal_suit(held, SUITS - 1 if own.flush else SUITS, 1 << MAX_CARDS, 0, 24, self.counts)
 
@@ -342,7 +351,7 @@ cdef class Tally:
     ) noexcept nogil:
         """Gives the next suit each holding that it can have. Holdings never rise, so each class comes once."""
         cdef int left[SUITS + 2]
-        cdef Count sums[MAX_CORNERS]
+        cdef Count sums[RESULTS * MAX_CORNERS]
         cdef const Count* more
         cdef int holding, copies, index, same
         cdef int optional = held[1] & ~held[suits], some = optional
@@ -351,8 +360,8 @@ cdef class Tally:
             if holding < held[1] & ~holding:  # the highest rank left belongs in the highest holding
                 return
             if holding <= last and SIZES[holding] <= self.longest:
-                more = self.counts + self.corners * (1 + holding)
-                for index in range(self.corners):
+                more = self.counts + RESULTS * self.corners * (1 + holding)
+                for index in range(RESULTS * self.corners):
                     sums[index] = so_far[index] + more[index]
                 same = alike + 1 if holding == last else 1
                 if suits == 1:
@@ -370,24 +379,16 @@ cdef class Tally:
         cdef int corner, best = 0
         cdef int64_t value, most = 0
         for corner in range(self.corners):
-            value = self.win * wins_in(sums[corner]) + self.loss * losses_in(sums[corner])
+            value = self.win * sums[RESULTS * corner + WINS] + self.loss * sums[RESULTS * corner + LOSSES]
             if corner == 0 or value > most:
                 best, most = corner, value
-            add_to(self.tally + TALLY_COLUMNS * corner + ALWAYS, sums[corner], weight)
+            add_to(self.tally + TALLY_COLUMNS * corner + ALWAYS, sums + RESULTS * corner, weight)
         cdef int64_t* row = self.tally + TALLY_COLUMNS * best
         row[TAKEN_BY] += weight
-        add_to(row + IF_TAKEN, sums[best], weight)
-        add_to(row + IF_LAST_INSTEAD, sums[self.corners - 1], weight)
+        add_to(row + IF_TAKEN, sums + RESULTS * best, weight)
+        add_to(row + IF_LAST_INSTEAD, sums + RESULTS * (self.corners - 1), weight)
 
 
-cdef inline int64_t wins_in(Count count) noexcept nogil:
-    return count & 0xFFFFFFFFU
-
-
-cdef inline int64_t losses_in(Count count) noexcept nogil:
-    return count >> 32
-
-
-cdef inline void add_to(int64_t* totals, Count count, int64_t weight) noexcept nogil:
-    totals[WINS] += weight * wins_in(count)
-    totals[LOSSES] += weight * losses_in(count)
+cdef inline void add_to(int64_t* totals, const Count* counts, int64_t weight) noexcept nogil:
+    totals[WINS] += weight * counts[WINS]
+    totals[LOSSES] += weight * counts[LOSSES]

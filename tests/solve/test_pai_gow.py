@@ -121,8 +121,8 @@ def test_seeded_hands_with_no_joker_against_every_dealer_hand():
 
 
 def test_the_audit_finds_an_engine_that_gives_copies_to_the_player(monkeypatch):
-    right = corners._changes
-    monkeypatch.setattr(corners, "_changes", lambda fronts: right(fronts + 1))
+    right = corners.Line
+    monkeypatch.setattr(corners, "Line", lambda types, backs, fronts, signs: right(types, backs - 1, fronts, signs))
     assert not feltmath.audit(small(dealer_pushes_with="pair of kings"))
 
 

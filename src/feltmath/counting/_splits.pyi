@@ -1,25 +1,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from feltmath.counting.arrays import Counts, Hands, Strengths
+from feltmath.counting.arrays import Counts, Hands
 
 FRONTS_IN_A_SWEEP: int
 
 def sweep(
     dealers: Hands,
-    dealers_backs: Strengths,
-    sorts: NDArray[np.int32],
-    changes: NDArray[np.uint64],
+    changes: NDArray[np.int8],
     players: Hands,
-    backs: Strengths,
+    to_pass: Counts,
     lanes: NDArray[np.uint8],
     starts: Counts,
     strides: Counts,
-    counts: NDArray[np.uint64],
+    counts: NDArray[np.uint32],
+    result: int,
 ) -> None: ...
 
 class Tally:
     def __init__(self, win: int, loss: int) -> None: ...
     def add(
-        self, types: Hands, first_corners: Counts, starts: Counts, counts: NDArray[np.uint64], tally: Counts
+        self, types: Hands, first_corners: Counts, starts: Counts, counts: NDArray[np.uint32], tally: Counts
     ) -> None: ...

@@ -5,7 +5,7 @@ are its losses. A dealer's hand that returns the bet is neither.
 """
 
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, product
 from math import comb, prod
 from typing import NamedTuple
 
@@ -14,20 +14,22 @@ from numpy.typing import NDArray
 
 from feltmath.counting import vectors
 from feltmath.counting.arrays import HOLDING_SIZES, WHOLE_SUIT, Counts, Hands, Strengths, Truths
-from feltmath.counting.splits.settings import FRONTS_RISING, Fronts
+from feltmath.counting.splits.settings import Fronts
 from feltmath.counting.splits.types import Typed
 from feltmath.model.cards import RANKS, SUITS
 from feltmath.workers import Workers
 
 TYPES_PER_TASK = 10_000
-BEFORE_ANY_BACK = 0
-A_WIN, A_LOSS = 1, 1 << 32  # as the kernel counts them, both in one number
-AT_THE_START, WHEN_PASSED = 0, 1
-NOT_COUNTED = len(FRONTS_RISING)  # in place of a front
-SORTS = 2, NOT_COUNTED + 1, NOT_COUNTED + 1  # of change: by its stage, the front added, and the front taken back
+WINS, LOSSES = RESULTS = range(2)
 
 
-Line = tuple[Hands, Strengths, NDArray[np.int32]]
+class Line(NamedTuple):
+    """The dealer's types that a sweep passes, by rising back."""
+
+    types: Hands
+    backs: Strengths
+    fronts: Fronts
+    signs: NDArray[np.int8]  # 1 where the type's hands are added, and -1 where they are taken back
 
 
 class Corners(NamedTuple):
@@ -60,37 +62,16 @@ class Dealer:
 
     @cached_property
     def line(self) -> Line:
-        """Lists, by rising back, each type that the sweep passes and the sort of change that it makes.
-
-        Every hand starts as a loss for the fronts that do not beat it. When it is passed it stops being one, and
-        becomes a win for the other fronts. A flush also takes back what its ranks alone have added.
-        """
-        fronts = np.where(self._pushes, NOT_COUNTED, self._fronts).astype(np.int32)
-        flushes = np.flatnonzero(self._is_a_flush)
-        unsuited = self._unsuited[flushes]
-        taken_back = np.where(self._is_a_flush, fronts[self._unsuited], NOT_COUNTED)
-        types = np.concatenate([self._types, self._types, self._types[flushes]])
-        backs = np.concatenate([np.full_like(self._backs, BEFORE_ANY_BACK), self._backs, self._backs[unsuited]])
-        sort_of = np.arange(prod(SORTS), dtype=np.int32).reshape(SORTS)
-        sorts = np.concatenate(
-            [
-                sort_of[AT_THE_START, fronts, taken_back],
-                sort_of[WHEN_PASSED, fronts, NOT_COUNTED],
-                sort_of[WHEN_PASSED, NOT_COUNTED, fronts[unsuited]],
-            ]
-        )
-        rising = np.argsort(backs, kind="stable")
-        return types[rising], backs[rising], sorts[rising]
-
-
-def _changes(players_fronts: Counts) -> NDArray[np.uint64]:
-    """Gives what each sort of change adds to each lane."""
-    is_beaten = np.arange(NOT_COUNTED)[:, np.newaxis] < players_fronts  # by [dealer's front, lane]
-    by_stage = np.zeros((*SORTS[:2], len(players_fronts)), np.int64)
-    by_stage[AT_THE_START, :NOT_COUNTED] = np.where(is_beaten, 0, A_LOSS)
-    by_stage[WHEN_PASSED, :NOT_COUNTED] = np.where(is_beaten, A_WIN, -A_LOSS)
-    changes = by_stage[:, :, np.newaxis] - by_stage[:, np.newaxis]
-    return changes.reshape(-1, len(players_fronts)).view(np.uint64)
+        """Lists every type as it is set. A flush also takes back what its ranks alone have added."""
+        own, unsuited = np.arange(len(self._types)), self._unsuited
+        is_moved = np.any([each != each[unsuited] for each in (self._backs, self._fronts, self._pushes)], axis=0)
+        added = own[(is_moved | ~self._is_a_flush) & ~self._pushes]
+        taken_back = own[is_moved & ~self._pushes[unsuited]]
+        set_like = np.concatenate([added, unsuited[taken_back]])
+        signs = np.repeat(np.array([1, -1], np.int8), [len(added), len(taken_back)])
+        line = self._types[np.concatenate([added, taken_back])], self._backs[set_like], self._fronts[set_like], signs
+        rising = np.argsort(self._backs[set_like], kind="stable")
+        return Line(*(each[rising] for each in line))
 
 
 class Tally(NamedTuple):
@@ -114,26 +95,35 @@ class Counted:
         self._widths = np.diff(self.first_corners)
         entries = self._widths * (1 + (1 << HOLDING_SIZES[typed.short_ranks]))
         self._starts = entries.cumsum() - entries
-        self._counts = np.zeros(entries.sum(), np.uint64)
+        self._counts = np.zeros((entries.sum(), len(RESULTS)), np.uint32)
         blocks = np.unique(corners.fronts // vectors.splits.FRONTS_IN_A_SWEEP).tolist()
-        for _ in workers.map(partial(self._sweep, dealer.line), blocks[::-1], "counting settings"):
+        for _ in workers.map(partial(self._sweep, dealer.line), list(product(blocks, RESULTS)), "counting settings"):
             pass
 
-    def _sweep(self, line: Line, block: int) -> None:
+    def _sweep(self, line: Line, task: tuple[int, int]) -> None:
+        """Counts the wins, or the losses, at the corners whose fronts are in one block."""
+        block, result = task
         width = vectors.splits.FRONTS_IN_A_SWEEP
         types, backs, fronts = self.corners
         own = np.flatnonzero(fronts // width == block)
-        own = own[np.argsort(backs[own], kind="stable")]
-        starts = self._starts[types[own]] + own - self.first_corners[types[own]]
+        is_beaten = line.fronts[:, np.newaxis] < block * width + np.arange(width)  # by [dealer's type, lane]
+        changes = line.signs[:, np.newaxis] * (is_beaten if result == WINS else ~is_beaten)
+        passed = np.flatnonzero(changes.any(axis=1))
+        to_pass = np.searchsorted(line.backs[passed], backs[own]).astype(np.int64)
+        if result == LOSSES:
+            passed, to_pass = passed[::-1], len(passed) - to_pass
+        in_turn = np.argsort(to_pass, kind="stable")
+        own = own[in_turn]
         vectors.splits.sweep(
-            *line,
-            _changes(block * width + np.arange(width)),
+            line.types[passed],
+            changes[passed],
             self.types[types[own]],
-            backs[own],
+            to_pass[in_turn],
             (fronts[own] % width).astype(np.uint8),
-            starts,
+            self._starts[types[own]] + own - self.first_corners[types[own]],
             self._widths[types[own]],
             self._counts,
+            result,
         )
 
     def tally(self, win: int, loss: int) -> Tally:
@@ -160,6 +150,4 @@ class Counted:
         counts = self._counts[shared]
         for holdings, is_short in zip(typed.places().T, typed.is_short.T, strict=True):
             counts[is_short] += self._counts[(shared + (1 + holdings[:, np.newaxis]) * widths)[is_short]]
-        return self.first_corners[types][:, np.newaxis] + places, np.dstack(
-            np.divmod(counts.view(np.int64), A_LOSS)[::-1]
-        )
+        return self.first_corners[types][:, np.newaxis] + places, counts.astype(np.int64)
