@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 from math import comb, lcm
+from random import Random
 
 import numpy as np
 import pytest
@@ -154,6 +155,47 @@ def test_a_log_may_give_only_the_cards_drawn_or_the_final_hand(tmp_path, title, 
     game = feltmath.load_game("jacks-or-better", overrides={"deck.jokers": jokers})
     verdict = rewritten_log(tmp_path, partial(as_a_machine_logs_it, title=title), game).as_dict()
     assert (verdict["holds"], verdict["split"]["choices"]) == (True, 0)
+
+
+def test_a_replay_finds_a_machine_that_draws_the_worst_of_several(tmp_path):
+    random = Random(1)
+
+    def rig(played):
+        held = played["held"].split()
+        left = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs" if rank + suit not in played["player cards"]]
+        final = min((held + random.sample(left, 5 - len(held)) for _ in range(3)), key=jacks_or_better)
+        del played["stub"]
+        return played | {"final hand": " ".join(final), "net": jacks_or_better(final)}
+
+    verdict = rewritten_log(tmp_path, rig)
+    assert not verdict.holds
+    assert any("the final hands, given each hold" in each for each in verdict.differences)
+
+
+def test_sorted_draws_are_not_taken_for_the_order_of_the_stub(tmp_path):
+    def keep_four_and_sort(played):
+        held, stub = played["player cards"].split()[: 3 + int(played["deal"]) % 2], played.pop("stub").split()
+        final = sorted(held + stub[: 5 - len(held)])
+        return played | {"held": " ".join(held), "final hand": " ".join(final), "net": jacks_or_better(final)}
+
+    verdict = rewritten_log(tmp_path, keep_four_and_sort).as_dict()
+    assert (verdict["holds"], verdict["not_checked"]) == (True, [])
+
+
+def test_a_final_hand_needs_the_cards_held(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("dealt,final hand\nAh Kh Qh Jh Jc,Jh Jc 4s 4d 9c\n")
+    with pytest.raises(feltmath.FeltmathError, match="without a column 'held'"):
+        feltmath.monitor("jacks-or-better", path)
+
+
+def test_a_list_of_holds_covers_a_hand_of_wild_cards_that_does_not_pay(cli, tmp_path):
+    path = tmp_path / "game.toml"
+    path.write_text(
+        'name = "Aces"\ncards = 3\ndeck = { ranks = "9..A", wild = "9" }\n[wagers.main]\nkind = "draw"\n'
+        'ranking = "three-card"\nhands.ace = { holds = "A" }\npaytables.1.ace = 2\n'
+    )
+    assert sum(Fraction(line["share"]) for line in cli("strategy", path, "--format", "json").json["holds"]) == 1
 
 
 def test_a_replay_prices_a_player_who_never_draws(tmp_path):

@@ -145,7 +145,7 @@ def test_any_number_of_threads_gives_the_same_table():
 )
 def test_a_house_way_that_leaves_a_hand_unset_or_foul_is_refused_with_that_hand(lines, words):
     with pytest.raises(feltmath.FeltmathError, match=rf"house_ways\.own: {words}"):
-        only(small(**{"house_ways.own": lines}), strategy="own")
+        only(small(**{"house_ways.own": lines}))
 
 
 @pytest.mark.parametrize(
@@ -156,11 +156,25 @@ def test_a_house_way_that_leaves_a_hand_unset_or_foul_is_refused_with_that_hand(
         ({"paytables.1.flush": 2}, "a win has one pay"),
         ({"deck.joker": "wild"}, "no wild card but one joker"),
         ({"house_ways.own": [{"front": "best singles"}]}, "did you mean 'two best singles'"),
+        ({"house_ways.own": [{"holding": "no pair", "rank": "A", "front": "two best singles"}]}, "has no set"),
+        ({"house_ways.best": [{"front": "two best singles"}]}, "choose another"),
     ],
 )
 def test_what_cannot_be_counted_is_refused(changes, words):
     with pytest.raises(feltmath.FeltmathError, match=words):
         small(**changes)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "words"),
+    [
+        ({"rankings.pai-gow": {"like": "poker"}}, "name of a built-in ranking"),
+        ({"wagers.insurance.uses": "losing hand"}, "how both hands are set"),
+    ],
+)
+def test_a_side_bet_that_would_be_misread_is_refused(overrides, words):
+    with pytest.raises(feltmath.FeltmathError, match=words):
+        feltmath.load_game("pai-gow-poker", overrides=overrides)
 
 
 def test_hand_lists_the_settings_and_the_house_way(cli):
@@ -195,9 +209,10 @@ def test_a_replay_finds_a_dealer_who_sets_a_hand_wrongly(tmp_path):
         hand = rounds[7]["dealer cards"].split()
         right = plain_rules.foxwoods(SMALL_RULES, hand)
         other = next(each for each in plain_rules.settings(SMALL_RULES, hand) if each[:2] != right[:2])
-        rounds[7]["dealer front"] = " ".join(other[2])
+        rounds[7] |= {"dealer front": " ".join(other[2]), "player front": ""}
 
-    (difference,) = edited_log(tmp_path, small(), edit).differences
+    difference, players_fault = edited_log(tmp_path, small(), edit).differences
+    assert "the player sets no card" in players_fault
     assert difference.startswith("line 9")
     assert "and the house way sets" in difference
 
@@ -247,3 +262,10 @@ def test_a_studios_house_way_is_tried_on_every_type_of_hand(ranks, fault):
         assert_house_way_matches(game, lambda hand: plain_rules.foxwoods(rules, hand, fault)[2])
     with pytest.raises(AssertionError, match="not two of those cards"):
         assert_house_way_matches(game, lambda hand: hand[:3])
+
+    def fails_one_card_short_of_a_flush(hand):
+        longest = max(sum(card[1] == suit for card in hand) for suit in "cdhs")
+        return () if longest == 4 and "Jk" not in hand else plain_rules.foxwoods(rules, hand)[2]
+
+    with pytest.raises(AssertionError, match="not two of those cards"):
+        assert_house_way_matches(game, fails_one_card_short_of_a_flush)

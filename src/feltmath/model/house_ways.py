@@ -10,6 +10,7 @@ from feltmath.model.amounts import in_a_list
 from feltmath.model.decks import ranks_in_words
 
 HOUSE_WAY = "house-way"  # the strategy of a player who sets as the dealer does
+BEST = "best"  # marks the optimal setting, beside the names of the house ways
 
 # Each holding, with the sizes that its sets of two or more cards can have.
 HOLDINGS: dict[str, list[tuple[int, ...]]] = {

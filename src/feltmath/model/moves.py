@@ -11,6 +11,7 @@ from feltmath.model.deal import Pile
 from feltmath.model.house_ways import HOUSE_WAY, HouseWay
 from feltmath.model.phrases import Phrase
 
+PAI_GOW_RANKING = "pai-gow"  # the name by which a side bet takes the ranking of a Pai Gow wager
 CHOSEN = Pile("chosen", "chosen", cards=0, seen_from=None)  # not dealt, but picked from the player's own cards
 FRONT, BACK = 2, 5  # the cards in each of Pai Gow's two hands
 

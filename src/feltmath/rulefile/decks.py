@@ -7,6 +7,7 @@ from feltmath.errors import RuleError, quoted, unknown
 from feltmath.model import own_rankings
 from feltmath.model.cards import ACE, JOKER
 from feltmath.model.decks import STANDARD_DECK, Deck
+from feltmath.model.moves import PAI_GOW_RANKING
 from feltmath.model.rankings import FIVE_OF_A_KIND, FIVE_WILDS, RANKINGS, Ranking, category_named, squashed
 from feltmath.model.strategies import spell_faces
 from feltmath.rulefile.card_sets import read_card_set, words_of
@@ -64,7 +65,7 @@ def read_rankings(top: Section, deck: Deck) -> dict[str, Ranking]:
 
 def _read_ranking(section: Section, deck: Deck) -> Ranking:
     name = section.key[-1]
-    if squashed(name) in map(squashed, RANKINGS):
+    if squashed(name) in map(squashed, [*RANKINGS, PAI_GOW_RANKING]):
         raise section.error("is the name of a built-in ranking; choose another")
     like = RANKINGS[section.value("like")]
     ranking = own_rankings.playing(like, section.value("plays", default=like.cards[0]))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from feltmath.errors import RuleError
-from feltmath.model.house_ways import FRONTS, HOLDINGS, HOUSE_WAY, HouseWay, HouseWayLine
+from feltmath.model.house_ways import BEST, FRONTS, HOLDINGS, HOUSE_WAY, HouseWay, HouseWayLine
+from feltmath.model.moves import BACK, FRONT
 from feltmath.model.rankings import squashed
 from feltmath.model.strategies import OPTIMAL, spell_faces
 from feltmath.rulefile.section import Section
@@ -12,7 +13,7 @@ from feltmath.rulefile.values import as_a_list, one_of
 
 def read_house_ways(listed: Section) -> dict[str, HouseWay]:
     def read(name: str) -> HouseWay:
-        if squashed(name) in map(squashed, (OPTIMAL, HOUSE_WAY)):
+        if squashed(name) in map(squashed, (OPTIMAL, BEST, HOUSE_WAY)):
             raise listed.error("is the name of a strategy that every such game has; choose another", name)
         return tuple(map(_read_line, listed.sections(name)))
 
@@ -30,8 +31,11 @@ def _read_line(line: Section) -> HouseWayLine:
 
         return line.take(key, read, store=list)
 
+    holdings = some_of("holding", HOLDINGS) if "holding" in line.table else ()
+    for holding in holdings:
+        _refuse_what_the_holding_lacks(line, holding)
     return HouseWayLine(
-        holdings=some_of("holding", HOLDINGS) if "holding" in line.table else (),
+        holdings=holdings,
         rank=line.optional_value("rank", store=spell_faces),
         second_rank=line.optional_value("second_rank", store=spell_faces),
         best_single=line.optional_value("best_single", store=spell_faces),
@@ -40,3 +44,18 @@ def _read_line(line: Section) -> HouseWayLine:
         has_joker=line.optional_value("has_joker"),
         fronts=some_of("front", FRONTS),
     )
+
+
+def _refuse_what_the_holding_lacks(line: Section, holding: str) -> None:
+    """A line that asks about a set or a single that is never there would silently fit no hand."""
+    sets = max(map(len, HOLDINGS[holding]))
+    singles = FRONT + BACK - min(map(sum, HOLDINGS[holding]))
+    lacking = {
+        "rank": sets < 1 and "no set; its highest card is best_single",
+        "second_rank": sets < 2 and "no second set",
+        "best_single": singles < 1 and "no single",
+        "second_single": singles < 2 and "no second single",
+    }
+    for key, what in lacking.items():
+        if what and key in line.table:
+            raise line.error(f"a hand with {holding} has {what}", key)

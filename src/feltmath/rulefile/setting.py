@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from feltmath.errors import RuleError
 from feltmath.model.deal import BOARD, DEALER, PLAYER, Contest, Pile, View
 from feltmath.model.game import Wager
+from feltmath.model.moves import Split
 from feltmath.model.rankings import Ranking
 
 LOSING_HAND = "losing hand"
@@ -37,6 +38,8 @@ class Setting:
 
     def contest(self, ranking: Ranking, ace_low: bool) -> Contest:
         """Hands are compared under the main wager's ranking, or in a game with none, under this one."""
+        if self.main and isinstance(self.main.move, Split):
+            raise RuleError("in Pai Gow the result rests on how both hands are set, which a side bet cannot follow")
         player = self._piles_used("hand")
         dealer = self._piles_used("dealer's hand")
         compared_by = self.main.hand.ranking if self.main else ranking

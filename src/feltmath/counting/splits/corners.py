@@ -69,9 +69,9 @@ class Dealer:
         taken_back = own[is_moved & ~self._pushes[unsuited]]
         set_like = np.concatenate([added, unsuited[taken_back]])
         signs = np.repeat(np.array([1, -1], np.int8), [len(added), len(taken_back)])
-        line = self._types[np.concatenate([added, taken_back])], self._backs[set_like], self._fronts[set_like], signs
         rising = np.argsort(self._backs[set_like], kind="stable")
-        return Line(*(each[rising] for each in line))
+        types, set_like = np.concatenate([added, taken_back])[rising], set_like[rising]
+        return Line(self._types[types], self._backs[set_like], self._fronts[set_like], signs[rising])
 
 
 class Tally(NamedTuple):

@@ -10,7 +10,7 @@ from feltmath.model.bets import LOSES, PUSHES, Bet, ByHand, Caps, Odds, Pay, Set
 from feltmath.model.deal import View
 from feltmath.model.game import Reading, Wager
 from feltmath.model.layouts import ByResult
-from feltmath.model.moves import BACK, FRONT, Split
+from feltmath.model.moves import BACK, FRONT, PAI_GOW_RANKING, Split
 from feltmath.model.phrases import Phrase, read_phrase
 from feltmath.model.rankings import DEFAULT, LOWEST, SECOND_HIGHEST, Ranking
 from feltmath.model.schedules import Schedule
@@ -20,8 +20,6 @@ from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile
 from feltmath.rulefile.kinds.settlement import read_commission
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.values import one_of
-
-RANKING = "pai-gow"
 
 
 def read_pai_gow(section: Section, cards: int) -> Wager:
@@ -71,7 +69,7 @@ def _read_ranking(section: Section) -> Ranking:
     if poker.deck.wilds > (1 if poker.deck.joker_is_a_bug else 0):
         message = 'takes no wild card but one joker, with deck.joker = "ace, straight or flush"'
         raise section.error(message, "kind")
-    return replace(poker, name=RANKING, wheel=section.value("wheel"))
+    return replace(poker, name=PAI_GOW_RANKING, wheel=section.value("wheel"))
 
 
 def _read_back(text: object, ranking: Ranking) -> Phrase:

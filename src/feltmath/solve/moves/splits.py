@@ -36,8 +36,7 @@ class SplitSolver(MoveSolver):
         self.tallies = Recent[Tally](2)
         for name, house_way in move.house_ways.items():
             try:
-                if house_way in (move.house_way, players_way):
-                    table.set_by(house_way)
+                table.set_by(house_way)
             except BadHouseWay as fault:
                 raise wager.error(str(fault), "house_ways", name) from None
 

@@ -116,7 +116,8 @@ def _offers(
         )
     classes, made = classifier_for(wager.hand, ((PAYTABLE, rows),)).classes_of(np.ascontiguousarray(holds[:, -1]))
     pat_rows = [each.row(PAYTABLE) for each in classes]
-    found += [HoldKind(MADE_HAND, row, (-rows.names.index(row),)) if row else None for row in pat_rows]
+    unpaid = HoldKind("the whole hand") if wilds == wager.hand.cards else None  # no draw keeps every wild card
+    found += [HoldKind(MADE_HAND, row, (-rows.names.index(row),)) if row else unpaid for row in pat_rows]
 
     kinds = list(dict.fromkeys(filter(None, found)))
     index_of = {kind: index for index, kind in enumerate(kinds)}

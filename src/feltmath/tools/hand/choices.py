@@ -9,7 +9,7 @@ from feltmath.counting.arrays import Dealt, cards_in
 from feltmath.counting.hands import Hand, evaluate_cards
 from feltmath.model.conditions import Ending
 from feltmath.model.game import Wager
-from feltmath.model.house_ways import HOUSE_WAY
+from feltmath.model.house_ways import BEST, HOUSE_WAY
 from feltmath.model.moves import Split
 from feltmath.returns.pricer import Pricer
 from feltmath.solve.choices import CardChoices
@@ -23,9 +23,6 @@ class CardChoice(NamedTuple):
     value: Fraction
     endings: dict[Ending, int]
     taken_by: tuple[str, ...]  # "best", and the house ways that choose it
-
-
-BEST = "best"
 
 
 def card_choices_for(pricer: Pricer, wager: Wager, paytable: str, dealt: Dealt) -> list[CardChoice]:

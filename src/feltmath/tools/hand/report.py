@@ -8,12 +8,13 @@ from feltmath.model.cards import card_name
 from feltmath.model.conditions import LOSE, NO_QUALIFY, RESULTS, TIE, WIN
 from feltmath.model.deal import DEALER
 from feltmath.model.game import Wager
+from feltmath.model.house_ways import BEST
 from feltmath.model.strategies import OPTIMAL
 from feltmath.reports.document import Block, Cell, Document, Heading, Table, Text
 from feltmath.reports.figures import amount, decimal, whole
 from feltmath.returns.record import Record
 from feltmath.tools.hand import OneHand, Standing
-from feltmath.tools.hand.choices import BEST, CardChoice
+from feltmath.tools.hand.choices import CardChoice
 
 AGAINST_THE_DEALER = {NO_QUALIFY: "dealer does not qualify", WIN: "player wins", TIE: "tie", LOSE: "player loses"}
 AGAINST_THE_DEALER |= {

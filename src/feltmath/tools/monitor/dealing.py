@@ -11,16 +11,17 @@ from feltmath.model.moves import CHOSEN, Split
 from feltmath.recount.row_finders import Cards
 from feltmath.returns.pricer import Pricer
 from feltmath.tools.logs.betting import BetsReader, LoggedBets
-from feltmath.tools.logs.layout import DEALER_FRONT
+from feltmath.tools.logs.layout import BOARD_CARDS, DEALER_FRONT, HELD
 from feltmath.tools.logs.reader import Log
 from feltmath.tools.logs.register import Register
 from feltmath.tools.logs.seating import Seated
+from feltmath.tools.monitor.draws import DrawCounts
 from feltmath.tools.monitor.findings import Impossible, Impossibles, ShuffleTest
 from feltmath.tools.monitor.logged_cards import COLUMNS, WORDS, LoggedCards
 from feltmath.tools.monitor.logged_choices import LoggedChoices
 from feltmath.tools.monitor.repeats import RepeatedDeals
 from feltmath.tools.monitor.settling import Playable
-from feltmath.tools.monitor.shuffle import ShuffleCounts, name_of
+from feltmath.tools.monitor.shuffle import ShuffleCounts, name_of, results_of
 
 
 class Dealing:
@@ -39,6 +40,11 @@ class Dealing:
         self._repeated = RepeatedDeals(self.game, register, log.stream.unit)
         self._shuffle: ShuffleCounts | None = None
         self._unknown: Counter[Pile] = Counter()  # the rounds that lack each pile
+        self._stub = self.game.main.stub if self.game.main else ()
+        self._draws = DrawCounts(pricer) if self._stub and HELD in log.layout.roles else None
+        self._draws_not_shown = 0
+        # Cards that were logged only because they were drawn are no fair sample of any one place in the stub.
+        self._never_tested = set() if BOARD_CARDS in log.layout.roles else set(self._stub)
 
     @property
     def shows_what_was_seen(self) -> bool:
@@ -61,14 +67,17 @@ class Dealing:
             if self.game.main and self.game.main.move and len(rows):
                 choices = LoggedChoices(self.game.main, logged, rows, cards)
                 played = {**cards, CHOSEN: choices.chosen}
-                is_allowed[list(choices.faults)] = False
+                is_allowed[[index for index, _ in choices.faults]] = False
                 forbidden += [
                     Impossible(logged.rounds.line(rows[index]), f"with {logged.words(rows[index])}, {fault}")
-                    for index, fault in sorted(choices.faults.items())
+                    for (index, _), fault in sorted(choices.faults.items())
                 ]
             self.impossible.add(len(logged.rounds) - int(is_allowed.sum()), [*logged.impossible.values(), *forbidden])
             if is_allowed.any():
                 allowed = {pile: own[is_allowed] for pile, own in played.items()}
+                if self._draws:
+                    self._draws_not_shown += int(logged.lacks_a_draw[rows].sum())
+                    self._draws.add(allowed)
                 yield Playable(logged, rows[is_allowed], allowed, bets, indexes[is_allowed])
             if len(rows):
                 if self._shuffle is None:  # not before now, so that `other_hands` can rest on the first batch
@@ -80,15 +89,21 @@ class Dealing:
     def test_the_shuffle(self, alarm: float) -> list[ShuffleTest]:
         if self._shuffle is None:
             return []
-        unknown = [pile for pile, rounds in self._unknown.items() if rounds]
-        return self._shuffle.results(alarm, unknown, self.unordered)
+        unknown = {pile for pile, rounds in self._unknown.items() if rounds} | self._never_tested
+        statistics = list(self._shuffle.statistics(unknown, set(self.unordered)))
+        if self._draws and not self._draws_not_shown:
+            statistics += self._draws.statistics()
+        return results_of(statistics, alarm)
 
     @property
     def not_checked(self) -> Iterator[str]:
         for pile, rounds in self._unknown.items():
-            if 0 < rounds < self.log.rounds:  # a pile that the log never gives is no part of it
+            # A pile that the log never gives is no part of it.
+            if 0 < rounds < self.log.rounds and pile not in self._never_tested:
                 name = name_of(pile, self.game.piles)
                 yield f"the shuffle, in {name}: {rounds:,} rounds lack them, so the rest are no fair sample"
+        if self._draws_not_shown:
+            yield f"the draw: {self._draws_not_shown:,} rounds lack some of the cards drawn"
         if self.game.main and isinstance(self.game.main.move, Split) and DEALER_FRONT not in self.log.layout.roles:
             yield "how the dealer set each hand: the log has no column 'dealer front'"
         if self.game.deck.is_a_shoe:

@@ -101,7 +101,7 @@ class LoggedCards:
 
     def is_sorted(self, holder: str) -> bool:
         """Says whether one order of the cards, ranks or suits explains a column, which then hides what came first."""
-        if holder == DEALER and UPCARD in self.rounds:
+        if (holder == DEALER and UPCARD in self.rounds) or COLUMNS[holder] not in self.rounds:
             return False
         cards = self.written[holder][self.starts]
         cards = cards[(cards != NO_CARD).all(axis=1)]
@@ -149,6 +149,8 @@ class LoggedCards:
         held = self.column(HELD, cards)
         role = DRAWN if DRAWN in self.rounds else BOARD_CARDS
         if role == DRAWN:
+            if HELD not in self.rounds:
+                raise self.error(DRAWN, 0, "these cards cannot be read without a column 'held'")
             drawn = self.column(DRAWN, cards)
             is_the_final_hand = lengths_of(drawn) == cards
             drawn = np.where(is_the_final_hand[:, None], _gaps_last(_without(drawn, held)), drawn)
@@ -159,10 +161,10 @@ class LoggedCards:
                 self._cannot_be(row, f"the draw, {in_words(drawn[row])}, is not from the top of the stub")
             for row in np.flatnonzero(lengths_of(drawn) + lengths_of(held) > cards).tolist():
                 self._cannot_be(row, f"the cards held and drawn are more than {cards}")
-        lacks_cards = lengths_of(self.written[BOARD]) + lengths_of(held) < cards
-        if HELD in self.rounds and self.log.layout.has_pays and lacks_cards.any():
+        self.lacks_a_draw = lengths_of(self.written[BOARD]) + lengths_of(held) < cards
+        if HELD in self.rounds and self.log.layout.has_pays and self.lacks_a_draw.any():
             reason = "a discard has no card in its place; the log needs all those that were drawn"
-            raise self.error(role if role in self.rounds else HELD, int(lacks_cards.argmax()), reason)
+            raise self.error(role if role in self.rounds else HELD, int(self.lacks_a_draw.argmax()), reason)
 
     def among(self, written: Written, holder: str, rows: Counts) -> Written:
         """Numbers the jokers in some cards as they are numbered in the hand that the cards are taken from."""

@@ -80,6 +80,13 @@ class ShuffleStatistic(NamedTuple):
         )
 
 
+def results_of(statistics: Sequence[ShuffleStatistic], alarm: float) -> list[ShuffleTest]:
+    tests_by_family = Counter(each.family for each in statistics)
+    family_alarm = alarm / len(tests_by_family)
+    results = [each.result(family_alarm / tests_by_family[each.family]) for each in statistics]
+    return sorted(results, key=lambda result: FAMILIES.index(result.family))
+
+
 class PositionCounts:
     """How often each card fell at one position, such as a seat or the board."""
 
@@ -213,14 +220,6 @@ class ShuffleCounts:
         shared = {holder: logged.whole_hands(holder, rows[starts]) for holder in HOLDERS}
         self.repeated.add(own, starts, shared, logged.rounds.columns[LINE][rows[starts]])
 
-    def results(self, alarm: float, unknown: Collection[Pile], unordered: Collection[Pile]) -> list[ShuffleTest]:
-        """Whatever rests on a pile that is sometimes `unknown` is left out, and on an `unordered` one by itself."""
-        statistics = list(self._statistics(set(unknown), set(unordered)))
-        tests_by_family = Counter(each.family for each in statistics)
-        family_alarm = alarm / len(tests_by_family)
-        results = [each.result(family_alarm / tests_by_family[each.family]) for each in statistics]
-        return sorted(results, key=lambda result: FAMILIES.index(result.family))
-
     def _held(self, holder: str, cards: Cards) -> Hands:
         return np.asarray(np.bitwise_or.reduce([cards[pile] for pile in self.piles if pile.holder == holder]))
 
@@ -247,7 +246,9 @@ class ShuffleCounts:
         self.first_seat_pairs += len(hands) - 1
         self.first_seat_repeats += int(np.count_nonzero(hands[:-1] == hands[1:]))
 
-    def _statistics(self, unknown: set[Pile], unordered: set[Pile]) -> Iterator[ShuffleStatistic]:
+    def statistics(self, unknown: set[Pile], unordered: set[Pile]) -> Iterator[ShuffleStatistic]:
+        """Whatever rests on a pile that is sometimes `unknown` is left out, and on an `unordered` one by itself."""
+
         def can_test(piles: Collection[Pile]) -> bool:
             """Every pile must be known, and piles that were sorted together must all be there."""
             sorted_holders = {pile.holder for pile in piles if pile in unordered}

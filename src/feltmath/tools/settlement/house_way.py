@@ -1,4 +1,4 @@
-"""Tries a studio's own house-way code on every type of hand."""
+"""Tries a studio's own house-way code on every type of hand, and on shuffled hands."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,10 @@ def try_house_way(pricer: Pricer, set_hand: Callable[[tuple[str, ...]], Cards], 
     pricer.solution()  # which refuses a house way that leaves a hand unset, and names the hand
     random, ranking = np.random.default_rng(int(seed)), wager.hand.ranking
     types = card_rows(random.permutation(every_type(wager.deck)), wager.hand.cards, wager.deck)
-    every_hand = random.permuted(in_other_suits(types, random, wager.deck), axis=1)
+    # A type's own hand has its suits spread out, so it is the shuffled hands that come one card short of a flush.
+    decks = np.tile(np.array(wager.deck.cards, np.uint8), (len(types), 1))
+    shuffled = random.permuted(decks, axis=1)[:, : wager.hand.cards]
+    every_hand = np.vstack([random.permuted(in_other_suits(types, random, wager.deck), axis=1), shuffled])
     for start in range(0, len(every_hand), DEALS_AT_ONCE):
         cards = every_hand[start : start + DEALS_AT_ONCE]
         names = list(map(tuple, CARD_NAMES[cards].tolist()))
