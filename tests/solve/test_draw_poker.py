@@ -132,6 +132,31 @@ def test_design_solves_each_candidate_again():
     assert len(found["paytables"]) == 2
 
 
+def test_verify_says_when_a_table_differs_only_as_equal_holds_can(cli, tmp_path):
+    rows = only(variant("deuces-wild", main__equal_holds="more cards")).rows
+    path = tmp_path / "table.csv"
+    path.write_text("Hand,Combinations\n" + "".join(f"{row.outcome},{row.count}\n" for row in rows))
+    (table,) = cli("verify", "deuces-wild", path, "--format", "json").json["tables"]
+    assert any("holds of equal value are chosen in another way" in cause for cause in table["causes"])
+
+
+def test_a_sheet_has_the_list_of_holds_and_names_natural_sets(tmp_path):
+    feltmath.sheet("deuces-wild", out=tmp_path)
+    page = (tmp_path / "deuces-wild.html").read_text()
+    assert "Go down the list" in page
+    assert "Natural three of a kind" in page
+
+
+def test_no_warning_names_a_hand_that_wild_cards_cannot_make():
+    pays = {"five of a kind": "drop", "five 3s to aces": 15}
+    assert not any("five 2s" in text for text in only(variant("deuces-wild", main__paytables__1=pays)).warnings)
+
+
+def test_a_short_simulation_gives_no_return_below_nothing():
+    (result,) = feltmath.simulate("jacks-or-better", 300, paytable=1).as_dict()["results"]
+    assert result["interval"][0] == 0
+
+
 def rewritten_log(tmp_path, rewrite, game="jacks-or-better"):
     path = tmp_path / "log.csv"
     feltmath.simulate(game, 600, paytable=1, log=path)

@@ -157,6 +157,7 @@ def test_a_house_way_that_leaves_a_hand_unset_or_foul_is_refused_with_that_hand(
         ({"deck.joker": "wild"}, "no wild card but one joker"),
         ({"house_ways.own": [{"front": "best singles"}]}, "did you mean 'two best singles'"),
         ({"house_ways.own": [{"holding": "no pair", "rank": "A", "front": "two best singles"}]}, "has no set"),
+        ({"house_ways.own": [{"front": "highest pair"}, {"rank": "A", "front": "lowest pair"}]}, "never reached"),
         ({"house_ways.best": [{"front": "two best singles"}]}, "choose another"),
     ],
 )
@@ -211,10 +212,20 @@ def test_a_replay_finds_a_dealer_who_sets_a_hand_wrongly(tmp_path):
         other = next(each for each in plain_rules.settings(SMALL_RULES, hand) if each[:2] != right[:2])
         rounds[7] |= {"dealer front": " ".join(other[2]), "player front": ""}
 
-    difference, players_fault = edited_log(tmp_path, small(), edit).differences
+    players_fault, difference = edited_log(tmp_path, small(), edit).differences
     assert "the player sets no card" in players_fault
     assert difference.startswith("line 9")
     assert "and the house way sets" in difference
+
+
+def test_a_round_that_the_dealer_set_wrongly_is_still_settled(tmp_path):
+    def edit(rounds):
+        rounds[0] |= {"dealer front": rounds[0]["player front"], "net": "25"}
+        rounds[1]["dealer front"] = ""
+
+    verdict = edited_log(tmp_path, small(), edit).as_dict()
+    assert [verdict[key] for key in ("mispaid_rounds", "rounds_set_wrongly", "impossible_rounds")] == ["1", "1", "0"]
+    assert any("rounds that do not say" in text for text in verdict["not_checked"])
 
 
 def test_a_replay_prices_the_house_way_and_names_a_missing_column(tmp_path):

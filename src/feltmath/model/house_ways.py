@@ -67,6 +67,17 @@ class HouseWayLine(NamedTuple):
     can_make: str | None = None
     has_joker: bool | None = None
 
+    def covers(self, other: "HouseWayLine", holding: str) -> bool:
+        """Says whether this line plainly fits every hand of one holding that the other line fits."""
+        ranks = [(self.rank, other.rank), (self.second_rank, other.second_rank)]
+        ranks += [(self.best_single, other.best_single), (self.second_single, other.second_single)]
+        return (
+            holding in (self.holdings or HOLDINGS)
+            and all(own is None or (others is not None and others <= own) for own, others in ranks)
+            and self.can_make in (None, other.can_make)
+            and self.has_joker in (None, other.has_joker)
+        )
+
     @property
     def hands_in_words(self) -> str:
         """Names the hands that fit.

@@ -36,9 +36,13 @@ def stronger_hands_that_get_less(wager: Wager, paytable: str, dealt: Collection[
     `dealt` has the classes that occur. Hands that can be paid as one of the wager's own are passed over.
     """
 
-    def also_named(role: str, schedule: Schedule[object]) -> set[HandRange]:
+    def to_pass_over(role: str, schedule: Schedule[object]) -> set[HandRange]:
         own_hands = dict(schedule.rows.named)
-        return {hand.hands for hand in dealt if own_hands and hand.row(role) in own_hands}
+        passed_over = {hand.hands for hand in dealt if own_hands and hand.row(role) in own_hands}
+        if wager.deck.wild:  # wild deuces never make five deuces
+            ranges = ranges_of(wager.hand.ranking, wager.hand.cards, [schedule.rows])
+            passed_over |= {each for each in ranges if not any(each.holds(hand.hands) for hand in dealt)}
+        return passed_over
 
     def worth_of(award: Award, role: str) -> Worth:
         words = "a loss" if award == LOSES else wager.award_in_words(award, role)
@@ -60,11 +64,11 @@ def stronger_hands_that_get_less(wager: Wager, paytable: str, dealt: Collection[
         return Worth(limit, limit, f"{spell(limit)}x")
 
     pays = wager.paytables[paytable]
-    found = list(_falls("this paytable", wager.hand, pays, pay_of, also_named(PAYTABLE, pays)))
+    found = list(_falls("this paytable", wager.hand, pays, pay_of, to_pass_over(PAYTABLE, pays)))
     for role, bonuses in wager.bonuses.items():
-        found += _falls(role, wager.hand, bonuses, partial(bonus_of, role), also_named(role, bonuses))
+        found += _falls(role, wager.hand, bonuses, partial(bonus_of, role), to_pass_over(role, bonuses))
     for role, limits in wager.limits.items():
-        found += _falls(role, wager.hand, limits, limit_of, also_named(role, limits))
+        found += _falls(role, wager.hand, limits, limit_of, to_pass_over(role, limits))
     return found
 
 

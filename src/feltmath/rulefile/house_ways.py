@@ -15,7 +15,13 @@ def read_house_ways(listed: Section) -> dict[str, HouseWay]:
     def read(name: str) -> HouseWay:
         if squashed(name) in map(squashed, (OPTIMAL, BEST, HOUSE_WAY)):
             raise listed.error("is the name of a strategy that every such game has; choose another", name)
-        return tuple(map(_read_line, listed.sections(name)))
+        lines: list[HouseWayLine] = []
+        for section in listed.sections(name):
+            line = _read_line(section)
+            if all(any(each.covers(line, holding) for each in lines) for holding in line.holdings or HOLDINGS):
+                raise section.error("is never reached, since earlier lines set all its hands; move it above them")
+            lines.append(line)
+        return tuple(lines)
 
     house_ways = listed.read_each(read)
     listed.stop_at_any_mistake()

@@ -25,7 +25,11 @@ def _example(line: HoldLine) -> str:
 
 def hold_blocks(holds: HoldList, level: int) -> Iterator[Block]:
     has_wilds = any(line.wilds for line in holds.lines)
-    sentences = ["Keep every wild card."] if has_wilds else []
+    sentences = (
+        ["Keep every wild card. A natural pair or set is counted without them, and any other hand with them."]
+        if has_wilds
+        else []
+    )
     sentences.append("Go down the list, and hold the first thing that the hand offers.")
     if holds.high_cards:
         sentences.append(f"A high card is {in_a_list(holds.high_cards, 'or')}.")
@@ -52,17 +56,18 @@ def departure_blocks(departures: Sequence[Departure], level: int) -> Iterator[Bl
         example = _names(each.example)
         if each.best_front:
             example += f": {_names(each.best_front)}, not {_names(each.house_front)}"
-        share = "" if each.share is None else percent(each.share)
+        share = [] if each.share is None else [percent(each.share)]
         rows.append(
             [
                 f"{capital(each.line.hands_in_words)} (line {each.number})",
                 each.instead,
-                share,
+                *share,
                 points(each.gain),
                 example,
             ]
         )
-    yield Table(["Kind of hand", "In front instead", "Share of hands", "Worth, in points", "Example"], rows)
+    shares = [] if departures[0].share is None else ["Share of hands"]
+    yield Table(["Kind of hand", "In front instead", *shares, "Worth, in points", "Example"], rows)
 
 
 def holds_record(holds: HoldList) -> list[Record]:

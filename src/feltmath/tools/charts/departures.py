@@ -14,7 +14,7 @@ from feltmath.model.house_ways import FRONTS, HouseWay, HouseWayLine
 from feltmath.solve.choices import Departures
 
 BY_THE_DEALERS_CARDS = "whatever wins, or else pushes"
-ANOTHER_FRONT = "other singles"
+ANOTHER_FRONT = "other unpaired cards"
 ANOTHER_PAIR = "another pair"
 
 

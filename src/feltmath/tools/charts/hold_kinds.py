@@ -14,6 +14,7 @@ from feltmath.model.schedules import Rows, ranges_of
 ONE_CARD, MADE_HAND = "one card", "a made hand"
 NUMBERS = ("no", "one", "two", "three", "four", "five")
 SETS = {(2,): "a pair", (3,): "three of a kind", (4,): "four of a kind", (2, 2): "two pair"}
+BESIDE_WILD_CARDS = {name: f"natural {name}" for name in SETS.values()} | {"a pair": "a natural pair"}
 
 
 class HoldKind(NamedTuple):
@@ -50,7 +51,7 @@ class HoldKinds:
         if sets[0] > 1:
             if sets not in SETS:
                 return None
-            return HoldKind(SETS[sets], face_name(ranks[0]), (ranks[0],))
+            return HoldKind(BESIDE_WILD_CARDS[SETS[sets]] if wilds else SETS[sets], face_name(ranks[0]), (ranks[0],))
         named = "-".join(map(face_name, ranks))
         if len(faces) == 1:
             return HoldKind(ONE_CARD, named, (ranks[0],))
@@ -79,9 +80,9 @@ def line_in_words(line: list[HoldKind], still_offered: list[HoldKind]) -> str:
     listed = sorted((kind for kind in line if kind in still_offered), key=lambda kind: kind.order, reverse=True)
     if not others and family not in (ONE_CARD, MADE_HAND) and "unsuited" not in family:
         return family
-    if family in (ONE_CARD, *SETS.values()):
+    if family in (ONE_CARD, *SETS.values(), *BESIDE_WILD_CARDS.values()):
         ranks = ranks_in_words(sorted(kind.order[0] for kind in listed), "or")
-        return f"{family}: {ranks}{' on top' if family == SETS[2, 2] else ''}"
+        return f"{family}: {ranks}{' on top' if family.endswith(SETS[2, 2]) else ''}"
     details = []
     for ways, alike in groupby(listed, key=lambda kind: kind.detail.partition(" and ")[0]):
         is_all_of_them = not any(kind.detail.partition(" and ")[0] == ways for kind in others)

@@ -53,6 +53,10 @@ class Monitoring(Verdict):
         return [f"{self.account.unit} {line}: {reason}" for line, reason in sorted(self.found.impossible.listed)]
 
     @property
+    def set_wrongly(self) -> list[str]:
+        return [f"{self.account.unit} {line}: {reason}" for line, reason in self.found.set_wrongly.listed]
+
+    @property
     def alarms(self) -> list[str]:
         """Lists the differences that rest on statistics."""
         observed, band = self.found.observed, self.found.band
@@ -80,7 +84,7 @@ class Monitoring(Verdict):
 
     @property
     def differences(self) -> list[str]:
-        return self.mispaid + self.impossible + self.alarms
+        return self.mispaid + self.impossible + self.set_wrongly + self.alarms
 
     def _details(self) -> Record:
         found = self.found
@@ -107,6 +111,8 @@ class Monitoring(Verdict):
             "mispaid": list(map(_mispaid_record, book.mispaid)),
             "impossible_rounds": str(found.impossible.rounds),
             "impossible": [each._asdict() for each in sorted(found.impossible.listed)],
+            "rounds_set_wrongly": str(found.set_wrongly.rounds),
+            "set_wrongly": [each._asdict() for each in found.set_wrongly.listed],
             "shuffle": [vars(each) | {"observed": str(each.observed), "fits": each.fits} for each in found.shuffle],
             "stakes": _stakes_record(found.stakes) if found.stakes else None,
             "split": asdict(found.split) if found.split else None,

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from feltmath.counting.arrays import Counts
 from feltmath.model.deal import Pile, View
 from feltmath.model.moves import CHOSEN, Split
 from feltmath.recount.row_finders import Cards
@@ -35,6 +36,8 @@ class Dealing:
         self._sorted = [holder for holder in COLUMNS if self.first.is_sorted(holder)]
         self.unordered = [pile for pile in self.game.piles if pile.holder in self._sorted]
         self.impossible = Impossibles()
+        self.set_wrongly = Impossibles()  # by a Pai Gow dealer; they are settled as the house way would have set them
+        self._dealers_fronts_lacking = 0
         self.max_seats = 1
         self.other_hands: list[View] = []  # whose categories are to be tested, if they are given in the first batch
         self._repeated = RepeatedDeals(self.game, register, log.stream.unit)
@@ -67,11 +70,10 @@ class Dealing:
             if self.game.main and self.game.main.move and len(rows):
                 choices = LoggedChoices(self.game.main, logged, rows, cards)
                 played = {**cards, CHOSEN: choices.chosen}
-                is_allowed[[index for index, _ in choices.faults]] = False
-                forbidden += [
-                    Impossible(logged.rounds.line(rows[index]), f"with {logged.words(rows[index])}, {fault}")
-                    for (index, _), fault in sorted(choices.faults.items())
-                ]
+                is_allowed[list(choices.faults)] = False
+                forbidden += _at_their_lines(logged, rows, choices.faults)
+                self.set_wrongly.add(len(choices.dealers_faults), _at_their_lines(logged, rows, choices.dealers_faults))
+                self._dealers_fronts_lacking += choices.dealers_fronts_lacking
             self.impossible.add(len(logged.rounds) - int(is_allowed.sum()), [*logged.impossible.values(), *forbidden])
             if is_allowed.any():
                 allowed = {pile: own[is_allowed] for pile, own in played.items()}
@@ -106,6 +108,8 @@ class Dealing:
             yield f"the draw: {self._draws_not_shown:,} rounds lack some of the cards drawn"
         if self.game.main and isinstance(self.game.main.move, Split) and DEALER_FRONT not in self.log.layout.roles:
             yield "how the dealer set each hand: the log has no column 'dealer front'"
+        if self._dealers_fronts_lacking:
+            yield f"how the dealer set the hand, in the {self._dealers_fronts_lacking:,} rounds that do not say"
         if self.game.deck.is_a_shoe:
             yield "whether cards come again in the next deal: a shoe need not be shuffled between deals"
         for holder in self._sorted:
@@ -114,3 +118,10 @@ class Dealing:
 
 def _not_allowed(logged: LoggedCards, row: int, bets: LoggedBets) -> Impossible:
     return Impossible(logged.rounds.line(row), f"the rules do not allow {bets.words} with {logged.words(row)}")
+
+
+def _at_their_lines(logged: LoggedCards, rows: Counts, faults: dict[int, str]) -> list[Impossible]:
+    return [
+        Impossible(logged.rounds.line(rows[index]), f"with {logged.words(rows[index])}, {fault}")
+        for index, fault in faults.items()
+    ]

@@ -93,7 +93,7 @@ class Impossible(NamedTuple):
 
 @dataclass
 class Impossibles:
-    """Rounds that the rules do not allow. They are left out of every figure."""
+    """Rounds that the rules do not allow."""
 
     rounds: int = 0
     listed: list[Impossible] = field(default_factory=list)  # the first MAX_LISTED
@@ -110,7 +110,8 @@ class Findings:
     rounds: int
     max_seats: int
     book: Book = field(default_factory=Book)
-    impossible: Impossibles
+    impossible: Impossibles  # left out of every figure
+    set_wrongly: Impossibles = field(default_factory=Impossibles)
     observed: float | None = None  # the return, with each round weighing the same
     observed_from: str | None = None
     band: Band | None = None  # where the return is tested

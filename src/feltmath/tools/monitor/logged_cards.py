@@ -160,7 +160,7 @@ class LoggedCards:
             for row in np.flatnonzero((np.sort(drawn) != np.sort(in_the_stub)).any(axis=1)).tolist():
                 self._cannot_be(row, f"the draw, {in_words(drawn[row])}, is not from the top of the stub")
             for row in np.flatnonzero(lengths_of(drawn) + lengths_of(held) > cards).tolist():
-                self._cannot_be(row, f"the cards held and drawn are more than {cards}")
+                self._cannot_be(row, f"a card held is lost, or the cards held and drawn are more than {cards}")
         self.lacks_a_draw = lengths_of(self.written[BOARD]) + lengths_of(held) < cards
         if HELD in self.rounds and self.log.layout.has_pays and self.lacks_a_draw.any():
             reason = "a discard has no card in its place; the log needs all those that were drawn"

@@ -23,7 +23,9 @@ class LoggedChoices:
 
     def __init__(self, main: Wager, logged: LoggedCards, rows: Counts, cards: Cards) -> None:
         self._main, self._logged, self._rows, self._cards = main, logged, rows, cards
-        self.faults: dict[tuple[int, str], str] = {}  # by the index among `rows`, and whose fault it is
+        self.faults: dict[int, str] = {}  # the player's, by the index among `rows`
+        self.dealers_faults: dict[int, str] = {}
+        self.dealers_fronts_lacking = 0
         role = bets_column(main)
         self.chosen = with_a_plain_choice(main, cards)[CHOSEN]
         if role in logged.rounds:
@@ -37,21 +39,15 @@ class LoggedChoices:
         written, hands = self._logged.column(role, FRONT if is_a_front else pile.cards)[self._rows], self._cards[pile]
         chosen = np.bitwise_or.reduce(BITS[self._logged.among(written, holder, self._rows)], axis=1)
         named = np.count_nonzero(written != NO_CARD, axis=1)
-        refuse = partial(
-            self._refuse, holder, written, f"the {holder} {'sets {} in front' if is_a_front else 'holds {}'}"
-        )
+        faults = self.faults if holder == PLAYER else self.dealers_faults
+        what = f"the {holder} sets {{}} in front" if is_a_front else "the player holds {}"
+        refuse = partial(_refuse, faults, written, what)
         is_right = refuse(sizes_of(chosen & hands) != named, ", which is not a part of the hand")
         if is_a_front:
             is_right &= refuse(named != FRONT, f", and a front hand has {FRONT} cards")
             settings = SetHands.of(main.hand.ranking, hands, np.where(is_right, chosen, otherwise))
             is_right &= refuse(settings.is_foul, ", which is foul")
         return np.where(is_right, chosen, otherwise)
-
-    def _refuse(self, holder: str, written: Written, what: str, is_wrong: Flags, why: str) -> Flags:
-        for index in np.flatnonzero(is_wrong).tolist():
-            did = what.format(in_words(written[index]) or "no card")
-            self.faults.setdefault((index, holder), f"the {holder} {did}{why}")
-        return ~is_wrong
 
     def _check_the_dealer(self, move: Split) -> None:
         """A dealer is right with any setting whose two hands are as strong as the house way's."""
@@ -67,9 +63,16 @@ class LoggedChoices:
         logged = SetHands.of(ranking, hands, self._read(DEALER_FRONT, pile.holder, right.cards_in_front))
         for index in np.flatnonzero((logged.fronts != right.fronts) | (logged.backs != right.backs)).tolist():
             did, due = (_names(each.cards_in_front[index]) for each in (logged, right))
-            self.faults.setdefault(
-                (index, pile.holder), f"the dealer sets {did} in front, and the house way sets {due}"
-            )
+            self.dealers_faults[index] = f"the dealer sets {did} in front, and the house way sets {due}"
+        for index in np.flatnonzero(self._logged.column(DEALER_FRONT, FRONT)[self._rows, 0] == NO_CARD).tolist():
+            del self.dealers_faults[index]
+            self.dealers_fronts_lacking += 1
+
+
+def _refuse(faults: dict[int, str], written: Written, what: str, is_wrong: Flags, why: str) -> Flags:
+    for index in np.flatnonzero(is_wrong).tolist():
+        faults.setdefault(index, what.format(in_words(written[index]) or "no card") + why)
+    return ~is_wrong
 
 
 def _names(hand: np.uint64) -> str:

@@ -45,6 +45,7 @@ def monitor_document(verdict: Monitoring) -> Document:
     if verdict.mispaid and not found.is_replayed:
         blocks.append(Text(PAY_NOTE, "note"))
     blocks += listed("Impossible", verdict.impossible)
+    blocks += listed("Set wrongly", verdict.set_wrongly)
     blocks += listed("Differences", verdict.alarms)
     blocks += listed("Not checked", verdict.not_checked)
     blocks += _account(verdict.account)
@@ -167,6 +168,8 @@ def _payments(found: Findings) -> Iterator[Block]:
         yield Text(f"Rounds in which a part of a cent was rounded: {book.rounded:,}.")
     if found.impossible.rounds:
         yield Text(f"Rounds that are impossible, and left out of the figures: {found.impossible.rounds:,}.")
+    if wrong := found.set_wrongly.rounds:
+        yield Text(f"Rounds that the dealer set wrongly: {wrong:,}. What is due on them follows the house way.")
 
 
 def _account(account: Account) -> Iterator[Block]:

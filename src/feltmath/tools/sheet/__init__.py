@@ -207,7 +207,7 @@ def _blocks(
     yield from examples(pricer, results)
     yield Heading("Return tables")
     yield from return_tables(results)
-    if any(result.actions for result in results):
+    if any(result.actions or result.wager.move for result in results):
         yield Heading("Strategy", tab="Strategy")
         yield from play(pricer, results)
     if protection:

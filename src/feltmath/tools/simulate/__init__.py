@@ -40,7 +40,9 @@ class Observed:
 
 def interval_around(figure: Observed | Envy) -> tuple[float, float]:
     """Gives an interval around the observed figure. It holds the exact one just when the band holds the observed."""
-    return figure.observed - (figure.band.high - figure.exact), figure.observed + (figure.exact - figure.band.low)
+    low, high = figure.observed - (figure.band.high - figure.exact), figure.observed + (figure.exact - figure.band.low)
+    least = min(0.0, figure.observed, float(figure.exact))  # a rare award can stretch a short run's interval below 0
+    return max(low, least), high
 
 
 def _record(figure: Observed | Envy) -> Record:

@@ -71,6 +71,17 @@ class Comparison:
         self._query_what_is_not_settled()
 
     @property
+    def counts_give_the_exact_return(self) -> bool:
+        """Says whether a column of counts, right or wrong row by row, has the table's own expected value."""
+        lines = [line for line in self.lines if not line.is_total and line.match.pieces]
+        for figures in (each for each in self.figures.values() if each.role == COUNT):
+            counts = [(each.value, line) for line in lines if (each := figures.column.numeral(line))]
+            won = sum(count * line.match.pieces[0].row.net for count, line in counts)
+            if won == self.result.expected_value * sum(count for count, _ in counts) != 0:
+                return True
+        return False
+
+    @property
     def roles(self) -> set[str]:
         return {figures.role for figures in self.figures.values()}
 

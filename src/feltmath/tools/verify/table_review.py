@@ -180,6 +180,8 @@ class TableReview:
         reviewed.finding = finding
         if explains and (comparison.rows_lacking or comparison.marks.sentences(DIFFERING)):
             finding.causes = causes_of(identity.guess, lambda suspect: suspect.compared(table).agrees)
+            if comparison.result.wager.stub and comparison.counts_give_the_exact_return:
+                finding.causes.append("holds of equal value are chosen in another way: the return is exactly right")
         reviewed.rows_lacking = comparison.rows_lacking
         reviewed.scale = comparison.scale
         reviewed.may_be_an_excerpt = comparison.may_be_an_excerpt
