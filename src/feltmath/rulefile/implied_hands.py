@@ -15,7 +15,7 @@ from feltmath.model.cards import DEUCE, SUITS, face_name, face_of
 from feltmath.model.clauses import AllOf, AtLeast, Clause, Is, Kicker, Not
 from feltmath.model.deal import View
 from feltmath.model.phrases import Phrase, read_phrase
-from feltmath.model.rankings import RANKINGS, words_in
+from feltmath.model.rankings import DEFAULT, RANKINGS, words_in
 from feltmath.model.thresholds import read_faces
 
 NATURAL, WILD = "natural", "wild"
@@ -46,6 +46,8 @@ def parts_of(row: str) -> RowParts:
 @lru_cache(maxsize=1024)
 def implied_hand(row: str, view: View) -> ImpliedHand | None:
     """Gives None for a row that is an ordinary phrase, or that means nothing."""
+    if row == DEFAULT:
+        return None
     how, hand, kicker = parts_of(row)
     if not how and (held := _wild_cards_held(hand, view)):
         return ImpliedHand(AllOf((held, _a_card_beside(held, kicker))) if kicker else held)
