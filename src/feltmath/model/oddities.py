@@ -39,7 +39,7 @@ def stronger_hands_that_get_less(wager: Wager, paytable: str, dealt: Collection[
     def to_pass_over(role: str, schedule: Schedule[object]) -> set[HandRange]:
         own_hands = dict(schedule.rows.named)
         passed_over = {hand.hands for hand in dealt if own_hands and hand.row(role) in own_hands}
-        if wager.deck.wild:  # wild deuces never make five deuces
+        if wager.deck.wild and dealt:  # wild deuces never make five deuces
             ranges = ranges_of(wager.hand.ranking, wager.hand.cards, [schedule.rows])
             passed_over |= {each for each in ranges if not any(each.holds(hand.hands) for hand in dealt)}
         return passed_over
