@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from feltmath.solve.functions import Situation
     from feltmath.tools.analyze import Analysis, ProgressiveResult, Result, analyze
     from feltmath.tools.audit import audit
+    from feltmath.tools.charts.public import strategy
     from feltmath.tools.check import check
+    from feltmath.tools.compare import compare, sweep
     from feltmath.tools.design import design
+    from feltmath.tools.games import games
+    from feltmath.tools.hand.public import hand
     from feltmath.tools.monitor import monitor
     from feltmath.tools.protection import protection
     from feltmath.tools.risk import risk
@@ -40,30 +44,38 @@ __all__ = [
     "audit",
     "categories_of",
     "check",
+    "compare",
     "count",
     "design",
     "evaluate",
     "evaluate_many",
+    "games",
+    "hand",
     "load_game",
     "monitor",
     "protection",
     "risk",
     "sheet",
     "simulate",
+    "strategy",
+    "sweep",
     "verify",
     "write_deals",
 ]
 
 # Each is loaded on first use, so that a program waits only for what it needs.
-_TOOLS = ("audit", "check", "design", "monitor", "protection", "risk", "sheet", "simulate", "verify")
+_TOOLS = ("audit", "check", "design", "games", "monitor", "protection", "risk", "sheet", "simulate", "verify")
 _MODULE_OF = {
     **{name: f"tools.{name}" for name in _TOOLS},
     **dict.fromkeys(["Hand", "categories_of", "evaluate", "evaluate_many"], "counting.hands"),
     **dict.fromkeys(["Analysis", "ProgressiveResult", "Result", "analyze"], "tools.analyze"),
+    **dict.fromkeys(["compare", "sweep"], "tools.compare"),
     "Game": "model.game",
     "Situation": "solve.functions",
     "count": "counting.census",
+    "hand": "tools.hand.public",
     "load_game": "rulefile.load",
+    "strategy": "tools.charts.public",
     "write_deals": "tools.settlement.deals_file",
 }
 

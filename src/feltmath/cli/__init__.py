@@ -55,7 +55,11 @@ def _run(arguments: list[str] | tuple[str, ...] | None) -> int:
     if sys.stdout is None:
         return _failed("error: output: it is closed", BAD_INPUT)
     try:
-        options = build_parser().parse_args(arguments)
+        parser = build_parser()
+        options = parser.parse_args(arguments)
+        if options.command is None:
+            parser.print_help()
+            return 0
         module = MODULE_OF.get(options.command, "commands")
         command = getattr(import_module(f"feltmath.cli.{module}"), options.command)
         if not gc.isenabled():  # run_as_a_program turned it off for the loading

@@ -2,40 +2,65 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from feltmath.cli.output import DIFFERS, HOLDS, emit, show
+from feltmath.cli.output import DIFFERS, HOLDS, emit, show, show_report
 from feltmath.cli.shared import game_of, pairs, pricer_of, selection
 from feltmath.errors import OptionError
-from feltmath.files import write_files
 from feltmath.model.strategies import OPTIMAL
-from feltmath.reports.analysis import count_document, stamped_analysis
+from feltmath.reports.analysis import count_document, stamped_analysis, summary_document
 from feltmath.reports.document import Document, Text
-from feltmath.returns.record import analysis_record
+from feltmath.returns.record import analysis_record, summary_record
+from feltmath.rulefile.overrides import read_setting
+
+if TYPE_CHECKING:
+    from feltmath.tools.compare import Comparison
 
 CSV_ROWS_AT_ONCE = 10_000
 
 
 def analyze(options: Namespace) -> int:
     priced = pricer_of(options).price()
-    show(options, lambda: stamped_analysis(priced), lambda: analysis_record(priced))
+    if options.summary:
+        show(options, lambda: summary_document(priced), lambda: summary_record(priced))
+    else:
+        show(options, lambda: stamped_analysis(priced, options.format), lambda: analysis_record(priced))
+    return HOLDS
+
+
+def compare(options: Namespace) -> int:
+    from feltmath.tools.compare import compare
+
+    return _show_a_comparison(options, lambda: compare(options.games, **selection(options)))
+
+
+def sweep(options: Namespace) -> int:
+    from feltmath.tools.compare import sweep
+
+    values = [value for _, value in (read_setting(f"value={text}") for text in options.values)]
+    return _show_a_comparison(options, lambda: sweep(game_of(options), options.key, values, **selection(options)))
+
+
+def _show_a_comparison(options: Namespace, make: Callable[[], "Comparison"]) -> int:
+    from feltmath.reports.writers.svg import check_the_name_of_a_chart
+
+    if options.chart:
+        check_the_name_of_a_chart(Path(options.chart))
+    comparison = make()
+    if options.chart:
+        comparison.write_chart(options.chart)
+    show_report(options, comparison)
     return HOLDS
 
 
 def hand(options: Namespace) -> int:
-    from feltmath.tools.hand import study_hand
-    from feltmath.tools.hand.report import hand_document, hand_record
+    from feltmath.tools.hand.public import hand
 
-    study = study_hand(
-        pricer_of(options),
-        " ".join(options.cards),
-        options.upcard,
-        options.board or (),
-        options.bets or (),
-        options.dealer or (),
-    )
-    show(options, lambda: hand_document(study), lambda: hand_record(study))
+    known: dict[str, Any] = {name: getattr(options, name) or () for name in ("upcard", "board", "bets", "dealer")}
+    show_report(options, hand(game_of(options), " ".join(options.cards), **known, **selection(options)))
     return HOLDS
 
 
@@ -75,12 +100,12 @@ def deals(options: Namespace) -> int:
 
 
 def risk(options: Namespace) -> int:
-    from feltmath.reports.writers.svg import drawings
+    from feltmath.reports.writers.svg import check_the_name_of_a_chart, write_chart
     from feltmath.tools.risk import figures_for, risk_record
     from feltmath.tools.risk.report import risk_chart, risk_document
 
-    if options.chart and not options.chart.lower().endswith(".svg"):
-        raise OptionError(f"{options.chart}: a chart's name must end in .svg")
+    if options.chart:
+        check_the_name_of_a_chart(Path(options.chart))
     # The largest payout is over all the wagers, so the pricer must have them all.
     pricer = pricer_of(Namespace(**vars(options) | {"wager": None, "paytable": None}))
     bets = pairs("bet", options.bet, bare=True) or None
@@ -88,8 +113,7 @@ def risk(options: Namespace) -> int:
         pricer, options.wager, options.paytable, options.rounds, options.bankroll, options.confidence, bets
     )
     if options.chart:
-        (drawing,) = drawings([risk_chart(figures)]).values()
-        write_files({Path(options.chart): drawing.encode()})
+        write_chart(risk_chart(figures), Path(options.chart))
     show(options, lambda: risk_document(figures), lambda: risk_record(figures))
     return HOLDS
 
@@ -105,12 +129,12 @@ def protection(options: Namespace) -> int:
 
 def strategy(options: Namespace) -> int:
     from feltmath.reports.writers.csv import csv_text
-    from feltmath.tools.charts import main_table, strategy_warnings, study_strategy
+    from feltmath.tools.charts import main_table, strategy_warnings
     from feltmath.tools.charts.export import decision_rows
-    from feltmath.tools.charts.report import strategy_document, strategy_record
+    from feltmath.tools.charts.public import strategy
 
-    pricer = pricer_of(options)
     if options.format == "csv":
+        pricer = pricer_of(options)
         for warning in strategy_warnings(pricer):  # on stdout they would spoil the CSV
             print(f"feltmath: warning: {warning}", file=sys.stderr)
         _, paytable = main_table(pricer)
@@ -118,12 +142,7 @@ def strategy(options: Namespace) -> int:
         while text := csv_text(islice(rows, CSV_ROWS_AT_ONCE)):
             emit(text.encode())
     else:
-        study = study_strategy(pricer)
-        show(
-            options,
-            lambda: strategy_document(study).with_warnings(study.warnings),
-            lambda: strategy_record(study) | {"warnings": study.warnings},
-        )
+        show_report(options, strategy(game_of(options), **selection(options)))
     return HOLDS
 
 

@@ -3,12 +3,11 @@
 import json
 from argparse import Namespace
 
-from feltmath.cli.output import HOLDS, emit, show
+from feltmath.cli.output import HOLDS, emit, show_report
 from feltmath.errors import OptionError, unknown
 from feltmath.files import as_json
-from feltmath.reports.document import Document, Table
 from feltmath.rulefile.built_in import built_in_games
-from feltmath.rulefile.layers import read_layers
+from feltmath.tools.games import games as list_games
 
 
 def games(options: Namespace) -> int:
@@ -18,11 +17,7 @@ def games(options: Namespace) -> int:
 
         emit(f"{json.dumps(json_schema(), indent=1)}\n".encode())
     elif options.name is None:
-        rules = {name: read_layers(name).table for name in files}
-        listed = [{"id": name, "name": game["name"], "wagers": list(game["wagers"])} for name, game in rules.items()]
-        rows = [[name, game["name"], ", ".join(game["wagers"])] for name, game in rules.items()]
-        document = Document("Built-in games", [Table(["Game", "Name", "Wagers"], rows)])
-        show(options, lambda: document, lambda: {"games": listed})
+        show_report(options, list_games())
     elif options.name not in files:
         raise OptionError(unknown("game", options.name, files))
     elif options.format == "json":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from feltmath.files import as_json
 from feltmath.reports.document import Document
+from feltmath.reports.report import Report
 from feltmath.reports.writers import render
 
 HOLDS, DIFFERS = 0, 1
@@ -26,3 +27,7 @@ def show(options: Namespace, document: Callable[[], Document], record: Callable[
         emit(as_json(record()).encode())
     else:
         emit(render(document(), options.format))
+
+
+def show_report(options: Namespace, report: Report) -> None:
+    show(options, report.document, report.record)

@@ -1,6 +1,6 @@
 """The commands and their flags. docs/commands.md describes them."""
 
-from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from argparse import SUPPRESS, Action, ArgumentError, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import Any
 
 from feltmath.version import VERSION
@@ -21,7 +21,20 @@ SHARED_FLAGS: dict[str, dict[str, Any]] = {
 }
 TABLE_FLAGS = "wager paytable strategy stake meter"
 
-COMMANDS_FOR_SEVERAL_TABLES = ("analyze", "sheet", "audit", "simulate")  # their --wager and --paytable can be repeated
+# Their --wager and --paytable can be repeated.
+COMMANDS_FOR_SEVERAL_TABLES = ("analyze", "compare", "sweep", "sheet", "audit", "simulate")
+GROUPS = {
+    "To look at a game": ("games", "analyze", "hand", "strategy", "count"),
+    "To design a game and write it up": ("compare", "sweep", "design", "risk", "protection", "sheet"),
+    "To check someone else's figures, or a live table": ("verify", "audit", "monitor"),
+    "To test a game's own code": ("check", "deals", "simulate"),
+}
+EXAMPLE = """For example:
+  feltmath analyze top-flush --summary
+  feltmath sheet caribbean-stud --out sheet
+
+`feltmath COMMAND --help` lists a command's flags.
+Exit status: 0 done, or it holds; 1 a comparison failed; 2 bad input."""
 
 
 class StoreOnce(Action):
@@ -38,14 +51,17 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="feltmath",
         description="Exact odds for casino table games.",
-        epilog="Exit status: 0 done, or it holds; 1 a comparison failed; 2 bad input.",
+        usage="feltmath COMMAND ...",
+        formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"feltmath {VERSION}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="feltmath", help=SUPPRESS)
+    jobs: dict[str, str] = {}
 
     def command(name: str, job: str, flags: str = "", game: bool = True) -> ArgumentParser:
-        sub = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+        jobs[name] = job
+        sub = commands.add_parser(name, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
         sub.register("action", None, StoreOnce)  # for every flag that names no action of its own
         shared = flags.split()
         if game:
@@ -63,7 +79,16 @@ def build_parser() -> ArgumentParser:
     printed.add_argument("name", metavar="NAME", nargs="?")
     printed.add_argument("--schema", action="store_true", help="print the JSON Schema of rule files, for an editor")
 
-    command("analyze", "print the exact return table of every wager and paytable", TABLE_FLAGS)
+    analyze = command("analyze", "print the exact return table of every wager and paytable", TABLE_FLAGS)
+    analyze.add_argument("--summary", action="store_true", help="print the summary alone")
+
+    compare = command("compare", "set games or variants side by side", f"{TABLE_FLAGS} threads", game=False)
+    compare.add_argument("games", metavar="GAME", nargs="+", help="built-in games' names, or the paths of rule files")
+    sweep = command("sweep", "show how the return moves as one rule takes each of some values", TABLE_FLAGS)
+    sweep.add_argument("key", metavar="KEY", help="as for --set, such as wagers.main.paytables.1.flush")
+    sweep.add_argument("values", metavar="VALUE", nargs="+")
+    for comparison in (compare, sweep):
+        comparison.add_argument("--chart", metavar="FILE.svg", help="draw the table that varies")
 
     hand = command("hand", "show how one hand can end, each action's value, and the side bets", TABLE_FLAGS)
     hand.add_argument("cards", metavar="CARDS", nargs="+", help='such as "Ts 8s 6s 2h 3h Ad 5c"')
@@ -150,8 +175,10 @@ def build_parser() -> ArgumentParser:
     deals.add_argument("--seed", type=int, default=1, metavar="S", help="default: 1")
     deals.add_argument("--no-sweep", action="store_true", help="only the rare, borderline and shuffled deals")
 
-    job = "print the optimal strategy and what simpler ones cost; --format csv lists every decision"
-    command("strategy", job, "wager paytable strategy stake")
+    strategy = command(
+        "strategy", "print the optimal strategy, and what simpler ones cost", "wager paytable strategy stake"
+    )
+    strategy.epilog = "With --format csv, it lists every decision."
 
     design = command("design", "find paytables whose return falls in a range", "wager paytable strategy stake")
     design.add_argument("--target", required=True, metavar="LOW..HIGH", help="in per cent, such as 94..96")
@@ -169,4 +196,6 @@ def build_parser() -> ArgumentParser:
     design.add_argument("--limit", type=int, default=10, metavar="N", help="how many to list; default: 10")
     design.add_argument("--write", metavar="FILE", help="write one as a rule file")
     design.add_argument("--pick", type=int, metavar="N", help="which one to write; default: 1")
+    listed = {title: [f"  {name:12}{jobs[name]}" for name in names] for title, names in GROUPS.items()}
+    parser.epilog = "\n\n".join([*("\n".join([f"{title}:", *lines]) for title, lines in listed.items()), EXAMPLE])
     return parser

@@ -38,11 +38,17 @@ def result_blocks(result: ReturnTable) -> Iterator[Block]:
         yield from progressive_blocks(result, progressive, 2, list(formulas_for_programs(progressive)))
 
 
-def analysis_document(priced: Priced) -> Document:
+def summary_document(priced: Priced) -> Document:
     blocks = list(summary(priced.tables, TERMINAL))
     if priced.options.stake and not any(_heeds_the_stake(result, priced.options.stake) for result in priced.tables):
         reason = "none of these wagers has a cap or a pay in money, and a progressive takes only its own stakes"
         blocks.append(Text(f"The stake changes nothing here: {reason}.", "note"))
+    return Document(priced.game.name, blocks)
+
+
+def analysis_document(priced: Priced, writer: str = "markdown") -> Document:
+    """The summary comes first on a page. In plain text it comes last, so that it stays on a terminal's screen."""
+    blocks: list[Block] = []
     for wager, results in groupby(priced.tables, key=lambda result: result.wager.id):
         for result in results:
             blocks += result_blocks(result)
@@ -50,11 +56,14 @@ def analysis_document(priced: Priced) -> Document:
             blocks += [Heading(f"Hands that {wager} names", 2), Bullets(own_hands)]
         readings = priced.game.wagers[wager].readings
         blocks += [Heading(f"Readings used for {wager}", 2), Bullets([reading_text(each) for each in readings])]
-    return Document(priced.game.name, blocks)
+    head = summary_document(priced)
+    if writer == "text":
+        return replace(head, blocks=[*blocks, Heading("Summary"), *head.blocks])
+    return replace(head, blocks=[*head.blocks, *blocks])
 
 
-def stamped_analysis(priced: Priced) -> Document:
-    return replace(analysis_document(priced), stamp=stamp_for("analyze", priced.options))
+def stamped_analysis(priced: Priced, writer: str) -> Document:
+    return replace(analysis_document(priced, writer), stamp=stamp_for("analyze", priced.options))
 
 
 def _heeds_the_stake(result: ReturnTable, stake: Fraction) -> bool:

@@ -46,6 +46,14 @@ def analysis_record(priced: Priced) -> Record:
     }
 
 
+def summary_record(priced: Priced) -> Record:
+    """Leaves out the rows and the rules. Its keys are not a baseline's, so that it cannot be taken for one."""
+    kept = ["wager", "paytable", "strategy", "expected_value", "house_edge", "element_of_risk", "return_to_player"]
+    kept += ["long_run_return", "hit_rate", "standard_deviation", "warnings"]
+    records = map(table_record, priced.tables)
+    return {"game": priced.game.name, "summary": [{key: each[key] for key in kept if key in each} for each in records]}
+
+
 def certain_decimal(value: ClosedForm) -> str:
     """Rounds to as many places, up to 30, as both bounds agree on."""
     low, high = value.bounds

@@ -28,6 +28,7 @@ MAX_JSON_BYTES = 50 * MEGABYTE
 MAX_LAYERS = 16
 MAX_KEY_DEPTH = 8
 VARIANT = " (variant)"
+RULES_GIVEN = "the rules given"  # in an error, in place of a file's name
 TABLES_OF_HANDS = ("max_play", "ante_bonus", "envy", "hands")  # besides paytables, a wager's tables whose keys are rows
 
 
@@ -180,10 +181,10 @@ def _as_a_phrase(name: str, spelling: RowSpelling) -> str | None:
     return "four deuces" if phrase == "four 2s" and spelling.has_wild_cards else phrase
 
 
-def read_layers(game: str | os.PathLike[str]) -> Layers:
-    """Reads a game's file and those that it extends, and merges them."""
-    layers = Layers(str(game))
-    files = _read_chain(_find(game, folder=None))
+def read_layers(game: str | os.PathLike[str] | Mapping[str, Any]) -> Layers:
+    """Reads a game's file or its rules, and the files that it extends, and merges them."""
+    layers = Layers(RULES_GIVEN if isinstance(game, Mapping) else str(game))
+    files = _chain_from_rules(game) if isinstance(game, Mapping) else _read_chain(_find(game, folder=None))
     for path, table in reversed(files):
         is_built_in = path.parent == GAMES
         forget_notes(layers.table, [table], is_another_game=not is_built_in)  # the built-in games have one author
@@ -192,6 +193,13 @@ def read_layers(game: str | os.PathLike[str]) -> Layers:
     if "name" not in own_table and isinstance(layers.table.get("name"), str):
         layers.table["name"] = variant_name(layers.table["name"])
     return layers
+
+
+def _chain_from_rules(rules: Mapping[str, Any]) -> list[tuple[Path, dict[str, Any]]]:
+    table, source = dict(rules), Path(RULES_GIVEN)
+    check_format(table, source)
+    base = table.pop("extends", None)
+    return [(source, table), *([] if base is None else _read_chain(_find(base, folder=None)))]
 
 
 def _read_chain(path: Path) -> list[tuple[Path, dict[str, Any]]]:
@@ -224,7 +232,7 @@ def variant_name(name: str) -> str:
 
 def _find(game: str | os.PathLike[str], folder: Path | None) -> Path:
     if not isinstance(game, str | os.PathLike):
-        raise RuleError(f"expected a game's name, a path or a loaded game, not {quoted(game)}")
+        raise RuleError(f"expected a game's name, a path, a dict of rules or a loaded game, not {quoted(game)}")
     games = built_in_games()
     if isinstance(game, str) and game in games:
         return games[game]

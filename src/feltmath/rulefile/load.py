@@ -1,9 +1,10 @@
-"""Makes a checked Game from a name, a path or a loaded game."""
+"""Makes a checked Game from a name, a path, a dict of rules or a loaded game."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import Any
 
 from feltmath.errors import RuleError
 from feltmath.model.amounts import USUAL_CURRENCY, in_a_list
@@ -31,7 +32,7 @@ from feltmath.rulefile.values import one_of
 
 MAX_HANDS = 2**63 - 1  # counts are held in 64 bits
 
-GameSource = str | os.PathLike[str] | Game
+GameSource = str | os.PathLike[str] | Mapping[str, Any] | Game
 
 # A main wager says how the round is dealt and played. The others are then read against that round.
 MAIN_KINDS = {
@@ -45,7 +46,7 @@ SIDE_KINDS = {"side": read_side_bet, "progressive": read_progressive}
 
 
 def load_game(game: GameSource, *, overrides: Mapping[str, object] | None = None) -> Game:
-    """Loads a built-in game or a rule file. `overrides` changes rules by their dotted keys.
+    """Loads a built-in game, a rule file or a dict of rules. `overrides` changes rules by their dotted keys.
 
     >>> load_game("caribbean-stud", overrides={"wagers.main.dealer_qualifies": "A-Q"}).name
     'Caribbean Stud'

@@ -13,6 +13,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 
+from feltmath.errors import OptionError
+from feltmath.files import write_files
 from feltmath.reports.document import Block, Chart
 
 
@@ -22,6 +24,16 @@ def drawings(blocks: Iterable[Block]) -> dict[Chart, str]:
     if not charts:
         return {}
     return dict(zip(charts, _draw(charts), strict=True))
+
+
+def check_the_name_of_a_chart(path: Path) -> None:
+    if path.suffix.lower() != ".svg":
+        raise OptionError(f"{path}: a chart's name must end in .svg")
+
+
+def write_chart(chart: Chart, path: Path) -> None:
+    check_the_name_of_a_chart(path)
+    write_files({path: drawings([chart])[chart].encode()})
 
 
 @lru_cache(maxsize=2)

@@ -1,10 +1,11 @@
 """The public face of an analysis. docs/library.md lists these attributes, and they must keep working."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from feltmath.errors import OptionError, unknown
 from feltmath.model.game import Choice, Game
 from feltmath.model.strategies import OPTIMAL
 from feltmath.progressives.closed_form import Exact
@@ -14,6 +15,7 @@ from feltmath.returns.pricer import Priced, pricer_for
 from feltmath.returns.tables import Cap, ReturnTable, Row
 from feltmath.rulefile.load import GameSource
 from feltmath.solve.functions import StrategyFunction
+from feltmath.tools.analyze.frames import frame_of, measures_of, outcomes_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +95,10 @@ class Result:
     def warnings(self) -> list[str]:
         return self._table.warnings
 
+    def to_frame(self) -> Any:
+        """Gives a pandas table with a row for each outcome."""
+        return frame_of(outcomes_of(self._table))
+
     def _repr_html_(self) -> str:
         from feltmath.reports.analysis import notebook_html
 
@@ -146,6 +152,10 @@ def result_of(table: ReturnTable) -> Result:
     return Result(**shared)
 
 
+class NoSuchResult(OptionError, LookupError):
+    """An analysis has no result, or several, under the key that it was given."""
+
+
 @dataclass(frozen=True)
 class Analysis:
     """A game, with a result for each wager and paytable that was asked for."""
@@ -154,10 +164,39 @@ class Analysis:
     results: tuple[Result, ...]
     _priced: Priced = field(repr=False, compare=False)
 
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, key: int | str | tuple[str, str | int]) -> Result:
+        """Finds a result by its place, by its wager and paytable, or by a wager that has only one."""
+        if not isinstance(key, str | tuple):
+            return self.results[key]
+        wager, *asked = (key,) if isinstance(key, str) else key
+        by_paytable = {each.paytable: each for each in self.results if each.wager == wager}
+        if not by_paytable:
+            raise NoSuchResult(unknown("wager", wager, list(dict.fromkeys(each.wager for each in self.results))))
+        paytable, *others = map(str, asked or by_paytable)
+        if others:
+            raise NoSuchResult(f"say which one paytable of {wager} is meant, as in [{wager!r}, {paytable!r}]")
+        if paytable not in by_paytable:
+            raise NoSuchResult(unknown("paytable", paytable, by_paytable))
+        return by_paytable[paytable]
+
+    def to_frame(self) -> Any:
+        """Gives a pandas table with a row for each result."""
+        return frame_of(map(measures_of, self._priced.tables))
+
     def _repr_html_(self) -> str:
         from feltmath.reports.analysis import notebook_html
 
         return notebook_html(self._priced)
+
+
+def analysis_of(priced: Priced) -> Analysis:
+    return Analysis(priced.game, tuple(map(result_of, priced.tables)), priced)
 
 
 def analyze(
@@ -179,5 +218,4 @@ def analyze(
     pricer = pricer_for(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
-    priced = pricer.price()
-    return Analysis(priced.game, tuple(map(result_of, priced.tables)), priced)
+    return analysis_of(pricer.price())

@@ -61,7 +61,7 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
         sentences.append(f"So far: {'; '.join(f'{street.name}, {action.name}' for street, action in made)}.")
     if standing.card_choices:
         best = standing.card_choices[0]
-        sentences.append(f"Best play: {_choice_in_words(standing.wager, best)}.")
+        sentences.append(f"Best play: {choice_in_words(standing.wager, best)}.")
     elif standing.street and standing.best and standing.chosen:
         where = f" for the {standing.street.name}" if len(wager.streets) > 1 else ""
         sentences.append(f"Best action{where}: {standing.best.name}.")
@@ -98,7 +98,7 @@ def _standing_blocks(study: OneHand, standing: Standing) -> Iterator[Block]:
             yield Text("A value is the net result of the whole round, with optimal play from here on.", "note")
 
 
-def _choice_in_words(wager: Wager, choice: CardChoice) -> str:
+def choice_in_words(wager: Wager, choice: CardChoice) -> str:
     if wager.dealer:
         return f"set {_names(choice.cards)} in front"
     return f"hold {_names(choice.cards)}" if choice.cards else "discard every card"
@@ -145,10 +145,10 @@ def hand_record(study: OneHand) -> Record:
             "actions": {action.name: str(value) for action, value in standing.values.items()},
         }
         if move := standing.wager.move:
-            record["best"] = _choice_in_words(standing.wager, standing.card_choices[0])
+            record["best"] = choice_in_words(standing.wager, standing.card_choices[0])
             asked_for = BEST if study.strategy == OPTIMAL else study.strategy
             (chosen,) = (each for each in standing.card_choices if asked_for in each.taken_by)
-            record["chosen"] = _choice_in_words(standing.wager, chosen)
+            record["chosen"] = choice_in_words(standing.wager, chosen)
             record["choices"] = [
                 {
                     move.chosen_name: list(map(card_name, each.cards)),

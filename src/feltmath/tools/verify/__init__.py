@@ -167,14 +167,14 @@ def _written_afresh(pricer: Pricer, stamp: Stamp, contents: Contents, data: byte
     given = stamp.options
     chosen = read_options(pricer.game, given.get("wager"), given.get("paytable"))
     pricer = pricer.with_options(wager=chosen.wager, paytable=chosen.paytable)
+    writer = WRITERS.get(contents.format, contents.format)
     if stamp.command == "sheet":
         extras = Extras(given.get("paper", "a4"), given.get("audit"), bool(given.get("protection")))
         # Which build made it is no claim about the odds.
         source = str(given.get("source", source_sha256()))[:SHA256_DIGITS]
         document = sheet_document(pricer, {name: given.get(name) for name in DETAILS}, extras, source).document
     else:
-        document = stamped_analysis(pricer.price())
-    writer = WRITERS.get(contents.format, contents.format)
+        document = stamped_analysis(pricer.price(), writer)
     if writer not in (SHEET_FORMATS if stamp.command == "sheet" else ANALYSIS_FORMATS):
         raise OptionError(f"{stamp.command} writes no {contents.format}")
     written = render(document, writer)
