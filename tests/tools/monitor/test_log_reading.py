@@ -164,7 +164,7 @@ def test_a_remark_is_no_loss_where_losses_are_left_empty(monitored, first, remar
 @pytest.mark.parametrize(
     ("log", "words"),
     [
-        (text(WITH_CARDS).replace("player cards", "cards dealt"), "holds cards, but"),
+        (text(WITH_CARDS).replace("player cards", "pasteboard"), "holds cards, but"),
         ("Refund to player 17,500.00\n" + text(FEW), "line 1: "),
         ("Total,999,12345\n" + text(FEW), "line 1: "),
         (text(row | {"extra": 500 if n == 250 else ""} for n, row in enumerate(FEW)), "line 252: what is the column"),
