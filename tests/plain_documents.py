@@ -9,6 +9,7 @@ import io
 import json
 import re
 
+import docx
 import openpyxl
 import typst
 import xlwt
@@ -114,7 +115,21 @@ def as_ods(blocks):
     return saved_bytes(book)
 
 
+def word_file(blocks):
+    document = docx.Document()
+    for block in blocks:
+        if isinstance(block, str):
+            document.add_paragraph(block)
+            continue
+        grid = document.add_table(len(block), max(map(len, block)))
+        for row, cells in zip(grid.rows, block, strict=True):
+            for place, cell in zip(row.cells, cells, strict=False):
+                place.text = str(cell)
+    return document
+
+
 WRITERS = {
+    "docx": lambda blocks: saved_bytes(word_file(blocks)),
     "csv": as_delimited,
     "tsv": lambda blocks: as_delimited(blocks, "\t"),
     "txt": as_aligned_text,

@@ -35,6 +35,8 @@ def contents_of(data: bytes, suffix: str, workers: Workers) -> Contents:
         return read_pdf(data, workers)
     if len(data) > MAX_OTHER_BYTES:
         raise ReadError(f"larger than the limit of {MAX_OTHER_BYTES // MEGABYTE} MB")
+    if data.startswith(OLE_SIGNATURE) and suffix in (".doc", ".docx"):
+        raise ReadError("is a locked Word file, or one in the old format; save it as .docx with no password")
     if data.startswith(OLE_SIGNATURE):
         from feltmath.documents.xls import read_xls
 
@@ -43,6 +45,10 @@ def contents_of(data: bytes, suffix: str, workers: Workers) -> Contents:
         from feltmath.documents.ods import read_ods
 
         return read_ods(data)
+    if data.startswith(ZIP_SIGNATURE) and (b"word/document" in data or suffix == ".docx"):
+        from feltmath.documents.word import read_word
+
+        return read_word(data)
     if data.startswith(ZIP_SIGNATURE):
         from feltmath.documents.xlsx import read_xlsx
 
@@ -50,7 +56,9 @@ def contents_of(data: bytes, suffix: str, workers: Workers) -> Contents:
     try:
         text = text_in(data)
     except ValueError as error:
-        raise ReadError(f"{error}. Nor is it a PDF or a workbook, and a picture of a table cannot be read") from None
+        raise ReadError(
+            f"{error}. Nor is it a PDF, a Word file or a workbook, and a picture of a table cannot be read"
+        ) from None
     if suffix in (".md", ".markdown") or _MARKDOWN_TABLE.search(text):
         from feltmath.documents.markup import read_markdown
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
-ZIP_SIGNATURE = b"PK\3\4"  # starts an XLSX or an ODS
+ZIP_SIGNATURE = b"PK\3\4"  # starts an XLSX, an ODS or a DOCX
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # starts an XLS, or a locked XLSX
 
 _MARKUP = re.compile(r"</?[a-z]{1,6}>|\x1b\[[\d;]*m|\*\*")  # left by a copy from a web page or a terminal
 _FOOTNOTE = re.compile(r"(?<=[\w%)])(?<![x\u00d7*]10)(?<![x\u00d7*] 10)(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+|(?<=\S) ?\[1?\d\]")
 _VULGAR_FRACTION = re.compile(r"(\d*) ?([¼½¾])")
-_PUNCTUATION = str.maketrans("\u2212\u2013\u2014\u2019\u2044", "---'/", "\u200b\ufeff\u200e\u200f\u2060\u00ad")
+_PUNCTUATION = str.maketrans("\u2212\u2010\u2013\u2014\u2019\u2044", "----'/", "\u200b\ufeff\u200e\u200f\u2060\u00ad")
 
 
 class ReadError(Exception):
@@ -136,7 +136,7 @@ class Entry:
 class Contents:
     """Everything that was read from one file."""
 
-    format: str  # "csv", "text", "markdown", "html", "pdf", "xlsx", "xls" or "ods"
+    format: str  # "csv", "text", "markdown", "html", "pdf", "docx", "xlsx", "xls" or "ods"
     flows: list[list[Entry]]  # a table can run on within one, from page to page
     hidden: list[DocumentPart] = field(default_factory=list)  # passed over
     description: str = ""  # of the file, from its properties, which are not shown among its text

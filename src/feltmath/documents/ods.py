@@ -25,7 +25,7 @@ MAX_BYTES = 30 * MEGABYTE  # unpacked; all of it is held in memory
 
 
 def read_ods(data: bytes) -> Contents:
-    with opened("ODS"):
+    with opened("ODS workbook"):
         check_unpacked(BytesIO(data), MAX_BYTES)
         book = ZipFile(BytesIO(data))
         parts = {name: parsed(book.read(name)) for name in ("styles.xml", "meta.xml") if name in book.namelist()}

@@ -125,7 +125,7 @@ class Stream:
 
         from feltmath.documents.workbooks import check_unpacked, opened
 
-        with opened("XLSX"):
+        with opened("XLSX workbook"):
             check_unpacked(file)
             sheets = load_workbook(file, read_only=True, data_only=True).worksheets
         self.hidden_sheets = [sheet.title for sheet in sheets if sheet.sheet_state != "visible"]

@@ -61,7 +61,7 @@ def opened(what: str) -> Iterator[None]:
         except ReadError:
             raise
         except Exception as error:  # a damaged workbook can fail in any of a dozen ways
-            raise ReadError(f"not a readable {what} workbook; it may be damaged or locked ({error!s:.80})") from None
+            raise ReadError(f"not a readable {what}; it may be damaged or locked ({error!s:.80})") from None
 
 
 def check_unpacked(file: IO[bytes], max_bytes: int = MAX_UNPACKED_BYTES) -> None:
@@ -104,7 +104,7 @@ def parsed(xml: bytes) -> Any:
 
     root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, no_network=True))
     if root.getroottree().docinfo.doctype:
-        raise ReadError("it declares entities of its own, which no spreadsheet writes")
+        raise ReadError("it declares entities of its own, which no office program writes")
     return root
 
 

@@ -33,7 +33,7 @@ _RECORD_START = struct.Struct("<HH")  # its kind, and the length of its body
 
 
 def read_xls(data: bytes) -> Contents:
-    with opened("XLS"):
+    with opened("XLS workbook"):
         book = xlrd.open_workbook(
             file_contents=data, formatting_info=True, ragged_rows=True, on_demand=True, logfile=StringIO()
         )

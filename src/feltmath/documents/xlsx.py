@@ -31,7 +31,7 @@ _PICTURES = re.compile(r"xl/(media/|charts/chart|embeddings/).+")
 
 
 def read_xlsx(data: bytes) -> Contents:
-    with opened("XLSX"):
+    with opened("XLSX workbook"):
         check_unpacked(BytesIO(data))
         results = load_workbook(BytesIO(data), read_only=True, data_only=True)
         formulas = load_workbook(BytesIO(data), read_only=True, data_only=False)

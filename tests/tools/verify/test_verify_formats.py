@@ -11,6 +11,7 @@ import pytest
 import typst
 import xlwt
 from odf import opendocument, style, table, text
+from plain_documents import word_file
 
 import feltmath
 
@@ -103,6 +104,7 @@ FORMATS = {
     "centred.pdf": (lambda *given: as_pdf(*given, align="horizon"), "page 1, line 7"),
     "tight.pdf": (lambda *given: as_pdf(*given, inset="3pt"), "page 1, line 7"),
     "two-pages.pdf": (lambda *given: as_pdf(*given, height="5cm"), "page 2"),
+    "report.docx": (lambda rows, note: saved_bytes(word_file(["Pair Plus", rows, note])), "table 1, row 5"),
     "book.xlsx": (as_xlsx, "sheet 'Pair Plus', row 8"),
     "book.xls": (as_xls, "sheet 'Pair Plus', row 5"),
     "book.ods": (as_ods, "sheet 'Pair Plus', row 5"),

@@ -45,7 +45,7 @@ from feltmath.tools.verify.verification import NotSettled, Verification
 from feltmath.version import VERSION
 
 WRITERS = {"ods": "xlsx"}  # a spreadsheet program can save our workbook as this
-SHEET_FORMATS = ("pdf", "xlsx", "html")
+SHEET_FORMATS = ("pdf", "docx", "xlsx", "html")
 ANALYSIS_FORMATS = ("text", "markdown", "csv")
 SHA256_DIGITS = 64
 
