@@ -516,7 +516,7 @@ def test_strategy_lists_every_decision_as_csv(cli):
 def test_sheet(record, tmp_path):
     details = "--author Ann --client Casino --revision B --date 2025-01-02 --paper letter --audit full"
     given = record(f"sheet {GAME} --wager pair-plus --paytable 1 {CAPPED} {details} --threads 1 --out", tmp_path)
-    assert given["files"] == [str(tmp_path / f"{GAME}.{kind}") for kind in ("pdf", "xlsx", "html", "json")]
+    assert given["files"][:4] == [str(tmp_path / f"{GAME}.{kind}") for kind in ("pdf", "xlsx", "html", "json")]
     written = json.loads((tmp_path / f"{GAME}.json").read_bytes())
     assert pick(written["identity"], "author client revision date") == {
         "author": "Ann",

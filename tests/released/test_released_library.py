@@ -292,7 +292,7 @@ def test_sheet(tmp_path):
     details = {"author": "Ann", "client": "Casino", "revision": "B", "date": "2025-01-02"}
     table = {"wager": "pair-plus", "paytable": 1, "strategy": "optimal", "stake": 50, "meters": None}
     paths = feltmath.sheet(capped(), tmp_path, **details, **table, paper="letter", audit="quick", **COUNTING)
-    assert paths == [tmp_path / f"{GAME}.{kind}" for kind in ("pdf", "xlsx", "html", "json")]
+    assert paths[:4] == [tmp_path / f"{GAME}.{kind}" for kind in ("pdf", "xlsx", "html", "json")]
     assert paths[0].read_bytes().startswith(b"%PDF")
     record = json.loads(paths[3].read_bytes())
     assert details.items() <= record["identity"].items()

@@ -148,7 +148,7 @@ def test_every_report_is_in_the_files_currency(cli, in_euros, command):
 
 @slow
 def test_a_sheet_is_in_the_files_currency_and_so_is_the_game_in_its_json(cli, in_euros, tmp_path):
-    pdf, workbook, page, record = feltmath.sheet(in_euros, tmp_path / "sheet", paytable=1)
+    pdf, workbook, page, record, _ = feltmath.sheet(in_euros, tmp_path / "sheet", paytable=1)
     assert ("€10,000" in page.read_text(), re.findall(r"(?i)\$\d|dollar", page.read_text())) == (True, [])
     assert "€10,000" in cli("analyze", record).out
     assert all(feltmath.verify(in_euros, each).holds for each in (pdf, workbook))

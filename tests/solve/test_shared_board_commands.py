@@ -278,7 +278,7 @@ def test_design_solves_each_candidate_again():
 @slow
 def test_the_sheet_has_the_table_and_the_rules(tmp_path):
     files = {path.suffix: path for path in feltmath.sheet(ULTIMATE, tmp_path)}
-    assert set(files) == {".pdf", ".xlsx", ".html", ".json"}
+    assert set(files) == {".pdf", ".xlsx", ".html", ".json", ".docx"}
     page = files[".html"].read_text(encoding="utf-8")
     assert [words for words in ("2.1850%", "5,336,312,786,640", "14.7868%", "blind") if words not in page] == []
     assert feltmath.verify(ULTIMATE, files[".xlsx"]).differences == []

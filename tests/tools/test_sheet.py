@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 
+import docx
 import openpyxl
 import pypdfium2
 import pytest
@@ -22,7 +23,7 @@ HOSTILE = '=1+1 <b>Señor</b> #1 */ $x$ | ../"'
 @pytest.fixture(scope="module", params=["top-flush", "caribbean-stud", "three-card-poker", "mississippi-stud"])
 def written(request, tmp_path_factory):
     paths = feltmath.sheet(request.param, tmp_path_factory.mktemp("sheet"))
-    assert [path.stem for path in paths] == [request.param] * 4
+    assert [path.stem for path in paths] == [request.param] * 5
     return feltmath.analyze(request.param), {path.suffix[1:]: path for path in paths}
 
 
@@ -148,8 +149,9 @@ def test_the_printed_command_writes_the_same_bytes_in_a_new_process(tmp_path):
 def test_a_hostile_name_stays_text_everywhere(cli, tmp_path):
     side = {"kind": "side", "ranking": "three-card", "paytables": {"@SUM(A1)": {"pair": 2}}}
     game = feltmath.load_game("three-card-poker", overrides={"name": HOSTILE, ("wagers", HOSTILE): side})
-    pdf, xlsx, page, record = feltmath.sheet(game, tmp_path / "out", author=HOSTILE)
-    assert sorted((tmp_path / "out").iterdir()) == sorted([pdf, xlsx, page, record])
+    pdf, xlsx, page, record, word = feltmath.sheet(game, tmp_path / "out", author=HOSTILE)
+    assert sorted((tmp_path / "out").iterdir()) == sorted([pdf, xlsx, page, record, word])
+    assert docx.Document(word).paragraphs[1].text == HOSTILE
     assert HOSTILE in pdf_text(pdf)
     assert HOSTILE in page_text(page)
     cells = [cell for tab in openpyxl.load_workbook(xlsx) for row in tab.iter_rows() for cell in row]

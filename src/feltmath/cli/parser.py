@@ -104,7 +104,7 @@ def build_parser() -> ArgumentParser:
     )
     count.add_argument("--ace-high-only", action="store_true", help="the ace is not low in a straight flush")
 
-    sheet = command("sheet", "write the certification math sheet as PDF, XLSX, HTML and JSON", TABLE_FLAGS)
+    sheet = command("sheet", "write the certification math sheet as PDF, Word, XLSX, HTML and JSON", TABLE_FLAGS)
     sheet.add_argument("--out", metavar="DIR", required=True)
     sheet.add_argument("--paper", choices=["a4", "letter"], default="a4", type=str.lower)
     sheet.add_argument("--audit", nargs="?", const="quick", choices=["quick", "full"], help="add a recount's result")
@@ -114,7 +114,7 @@ def build_parser() -> ArgumentParser:
 
     verify = command("verify", "compare a submitted return table with the exact one", TABLE_FLAGS)
     verify.add_argument(
-        "file", metavar="FILE", help="PDF, XLSX, XLS, ODS, HTML, Markdown, CSV, pasted text, or our JSON"
+        "file", metavar="FILE", help="PDF, DOCX, XLSX, XLS, ODS, HTML, Markdown, CSV, pasted text, or our JSON"
     )
     verify.add_argument("--tables-only", action="store_true", help="list the figures in the text, but do not stop")
     verify.add_argument("--marked", metavar="FILE.html", help="write the submission with every number marked")

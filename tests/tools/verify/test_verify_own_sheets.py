@@ -30,7 +30,7 @@ def edited(sheets, saved):
     return edit
 
 
-@pytest.mark.parametrize("suffix", [".pdf", ".xlsx", ".html", ".json"])
+@pytest.mark.parametrize("suffix", [".pdf", ".xlsx", ".html", ".json", ".docx"])
 def test_it_agrees_whole_without_being_told_its_options(sheets, suffix):
     assert feltmath.verify(GAME, sheets[suffix]).as_dict()["queries"] == []
 

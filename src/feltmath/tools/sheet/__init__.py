@@ -29,6 +29,7 @@ from feltmath.tools.audit.report import audit_blocks, audit_summary
 from feltmath.tools.protection import study_protection
 from feltmath.tools.protection.edges import Protection
 from feltmath.tools.protection.report import conclusions, protection_blocks, protection_chart
+from feltmath.tools.sheet.sections.checks import checks
 from feltmath.tools.sheet.sections.examples import examples
 from feltmath.tools.sheet.sections.play import play
 from feltmath.tools.sheet.sections.progressives import progressives
@@ -39,7 +40,7 @@ from feltmath.tools.sheet.sections.summary import first_page
 from feltmath.tools.sheet.sections.volatility import volatility
 from feltmath.version import VERSION
 
-FORMATS = ("pdf", "xlsx", "html")
+FORMATS = ("pdf", "xlsx", "html", "json", "docx")
 DETAILS = ("author", "client", "revision", "date")
 PAPERS = ("a4", "letter")
 MAX_TABLES = 100
@@ -66,7 +67,7 @@ def sheet(
     threads: int | None = None,
     progress: bool = False,
 ) -> list[Path]:
-    """Writes the math sheet into a folder as PDF, XLSX, HTML and JSON, and returns the four paths."""
+    """Writes the math sheet into a folder as PDF, XLSX, HTML, JSON and Word, and returns the five paths."""
     pricer = pricer_for(
         game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
     )
@@ -94,8 +95,8 @@ def write_sheet(
 ) -> tuple[list[Path], Audit | None]:
     document, record, recount = sheet_document(pricer, given, extras)
     name = file_name(pricer.game.name)
-    files = {Path(out) / f"{name}.{suffix}": render(document, suffix) for suffix in FORMATS}
-    files[Path(out) / f"{name}.json"] = as_json(record).encode()
+    written = {each: as_json(record).encode() if each == "json" else render(document, each) for each in FORMATS}
+    files = {Path(out) / f"{name}.{suffix}": data for suffix, data in written.items()}
     write_files(files)
     return list(files), recount
 
@@ -207,6 +208,8 @@ def _blocks(
     yield from examples(pricer, results)
     yield Heading("Return tables")
     yield from return_tables(results)
+    yield Heading("Checks with a calculator", tab="Checks")
+    yield from checks(game, results)
     if any(result.actions or result.wager.move for result in results):
         yield Heading("Strategy", tab="Strategy")
         yield from play(pricer, results)
