@@ -43,8 +43,14 @@ def test_an_analysis_is_indexed_by_place_or_by_name():
     analysis = feltmath.analyze("caribbean-stud")
     assert list(analysis) == list(analysis.results)
     assert analysis["main", 2] is analysis["main", "2"] is analysis[1]
+    assert [key in analysis for key in ("main", ("main", 4), ("main", 5), "trips")] == [True, True, False, False]
     assert analysis["progressive"] is analysis[len(analysis) - 1]
-    for key, words in [("main", "say which"), ("mian", "did you mean 'main'"), (("main", 9), "unknown paytable")]:
+    for key, words in [
+        ("main", "say which"),
+        ("mian", "did you mean 'main'"),
+        (("main", 9), "unknown paytable"),
+        (9, "a place"),
+    ]:
         with pytest.raises(feltmath.FeltmathError, match=words):
             analysis[key]
 
@@ -52,7 +58,7 @@ def test_an_analysis_is_indexed_by_place_or_by_name():
 def test_frames_hold_the_results_own_figures():
     analysis = feltmath.analyze("caribbean-stud")
     frame = analysis.to_frame()
-    for name in frame.columns[3:-1]:
+    for name in frame.columns[3:-2]:
         assert frame[name].tolist() == [float(getattr(result, name)) for result in analysis]
     assert frame.long_run_return.iloc[-1] == float(analysis["progressive"].long_run_return)
     outcomes = analysis[0].to_frame()

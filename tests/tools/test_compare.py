@@ -33,6 +33,11 @@ def test_a_comparison_shows_what_varies_and_names_the_rest():
     assert "Warning: richer." in text
 
 
+def test_variants_that_differ_only_in_envy_are_not_called_the_same():
+    found = feltmath.sweep("caribbean-stud-envy", "wagers.progressive.envy.royal flush", [500, 2000])
+    assert "The same in every variant" not in str(found)
+
+
 def test_a_table_that_one_variant_lacks_is_not_called_the_same():
     without = feltmath.load_game("three-card-poker", overrides={"wagers.pair-plus": "drop"})
     shown, _, same = str(feltmath.compare({"with": "three-card-poker", "without": without})).partition("The same in")

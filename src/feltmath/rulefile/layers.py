@@ -199,6 +199,8 @@ def _chain_from_rules(rules: Mapping[str, Any]) -> list[tuple[Path, dict[str, An
     table, source = dict(rules), Path(RULES_GIVEN)
     check_format(table, source)
     base = table.pop("extends", None)
+    if not isinstance(base, str | os.PathLike | None):
+        raise RuleError(f"{source}: extends: expected a game's name or a path, not {quoted(base)}")
     return [(source, table), *([] if base is None else _read_chain(_find(base, folder=None)))]
 
 

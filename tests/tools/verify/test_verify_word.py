@@ -3,7 +3,7 @@
 import docx
 import pytest
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from plain import verify_status
 from plain_documents import saved_bytes, word_file
 
@@ -16,7 +16,7 @@ TABLE = [["Hand", "Pays", "Combinations"], *([hand, pay, HANDS[hand]] for hand, 
 WRONG = "<w:r><w:t>The house edge is 9.99%.</w:t></w:r>"
 RIGHT = WRONG.replace("9.99", "2.32")
 TEXT_BOX = f"<v:textbox><w:txbxContent><w:p>{WRONG}</w:p></w:txbxContent></v:textbox>"
-VML = 'xmlns:v="urn:schemas-microsoft-com:vml"'
+VML = 'xmlns:v="urn:schemas-microsoft-com:vml" xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 
 
 def with_a_paragraph(xml, place=lambda document: document):
@@ -37,14 +37,31 @@ def field(kind):
         ("<w:r><w:t>The house edge is 2.</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>32%.</w:t></w:r>", 0),
         (f"<w:sdt><w:sdtContent>{WRONG}</w:sdtContent></w:sdt>", 1),
         (f"<w:r><w:pict><v:shape>{TEXT_BOX}</v:shape></w:pict></w:r>", 1),
-        ("<m:oMath><m:r><m:t>edge=9.99%</m:t></m:r></m:oMath>", 2),
+        ("<m:oMath><m:r><m:t>The house edge is 9.99%</m:t></m:r></m:oMath>", 1),
+        ("<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num></m:f></m:oMath>", 2),
+        (f'<w:fldSimple w:instr="DOCPROPERTY edge">{WRONG}</w:fldSimple>', 1),
+        (f"<w:r><mc:AlternateContent><mc:Choice>{TEXT_BOX}</mc:Choice></mc:AlternateContent></w:r>", 2),
+        ('<w:r><w:pict><v:shape><v:textpath string="House edge: 9.99%"/></v:shape></w:pict></w:r>', 2),
+        (RIGHT.replace("<w:t>", "<w:rPr><w:dstrike/></w:rPr><w:t>"), 2),
         (RIGHT.replace("<w:t>", "<w:rPr><w:vanish/></w:rPr><w:t>"), 2),
         (f'<w:ins w:id="1" w:author="A">{RIGHT}</w:ins>', 2),
     ],
-    ids=["right", "wrong", "two runs", "content control", "text box", "equation", "hidden", "tracked"],
+    ids=lambda value: str(value)[:30],
 )
 def test_each_part_of_the_body_is_read_or_named(saved, xml, status):
     assert verify_status(GAME, saved(with_a_paragraph(xml), "report.docx")) == status
+
+
+def test_a_minus_sign_in_a_header_is_read(saved):
+    xml = "<w:r><w:t>Expected value: </w:t><w:noBreakHyphen/><w:t>2.32%</w:t></w:r>"
+    data = with_a_paragraph(xml, lambda document: document.sections[0].header)
+    assert verify_status(GAME, saved(data, "report.docx")) == 0
+
+
+def test_an_automatic_number_that_names_a_paytable_is_a_query(saved):
+    document = word_file(["Pair Plus", TABLE])
+    next(document.part.numbering_part.element.iter(qn("w:lvlText"))).set(qn("w:val"), "Paytable %1")
+    assert verify_status(GAME, saved(saved_bytes(document), "report.docx")) == 2
 
 
 def test_a_footer_is_read_but_for_its_page_number(saved):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from numbers import Integral
 from typing import Any
 
 from feltmath.errors import OptionError, unknown
@@ -170,10 +171,17 @@ class Analysis:
     def __len__(self) -> int:
         return len(self.results)
 
+    def __contains__(self, item: object) -> bool:
+        """Looks for a result, a wager's id, or a wager's with a paytable's."""
+        key = tuple(map(str, item)) if isinstance(item, tuple) else item
+        return any(key in (each, each.wager, (each.wager, each.paytable)) for each in self.results)
+
     def __getitem__(self, key: int | str | tuple[str, str | int]) -> Result:
         """Finds a result by its place, by its wager and paytable, or by a wager that has only one."""
-        if not isinstance(key, str | tuple):
-            return self.results[key]
+        if isinstance(key, Integral) and -len(self) <= int(key) < len(self):
+            return self.results[int(key)]
+        if not (key and isinstance(key, str | tuple)):
+            raise NoSuchResult(f"expected a place from 0 to {len(self) - 1}, or a wager and paytable; not {key!r}")
         wager, *asked = (key,) if isinstance(key, str) else key
         by_paytable = {each.paytable: each for each in self.results if each.wager == wager}
         if not by_paytable:

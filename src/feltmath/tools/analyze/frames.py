@@ -13,10 +13,11 @@ MEASURES = (
 
 
 def measures_of(table: ReturnTable) -> dict[str, object]:
-    """Only a progressive's long-run return differs from its return to player."""
+    """Only a progressive's long run differs from its other figures, which are at set levels of the meters."""
     names = {"wager": table.wager.id, "paytable": table.paytable, "strategy": table.strategy}
     measures = {name: float(getattr(table, name)) for name in MEASURES}
-    return {**names, **measures, "long_run_return": float(table.long_run)}
+    long_run = {"long_run_house_edge": float(1 - table.long_run), "long_run_return": float(table.long_run)}
+    return {**names, **measures, **long_run}
 
 
 def outcomes_of(table: ReturnTable) -> list[dict[str, object]]:

@@ -65,7 +65,7 @@ def sweep(
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise OptionError("sweep: expected a list of values")
     # NumPy's numbers become Python's, which is what a rule takes.
-    listed = [each.item() if hasattr(each, "item") else each for each in values]
+    listed = [each.tolist() if hasattr(each, "tolist") else each for each in values]
     names = [str(each) if isinstance(each, list | Mapping) else each for each in listed]
     _check_the_names("sweep", names)
     base, games = load_game(game), {}

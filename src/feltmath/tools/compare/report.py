@@ -52,6 +52,9 @@ def _blocks_of(variants: Variants, line: Line) -> Iterator[Block]:
         ["Value" if variants.key else "Variant", "Return", "Change", "House edge", "Hit rate", "Std. dev."], rows
     )
     for name, table in line.items():
+        if table.envy_per_player:
+            adds = points(table.envy_per_player).text.lstrip("+")
+            yield Text(f"{name}: with envy, each other player adds {adds} points.", "note")
         yield from (Text(f"{name}: {each}", "note") for each in caveats_of(table))
         yield from (Text(f"Warning: {name}. {each}", "warning") for each in table.warnings)
 

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from feltmath.errors import OptionError
+from feltmath.errors import OptionError, unknown
 from feltmath.model.game import Game
 from feltmath.returns.pricer import Priced, pricer_for
 from feltmath.returns.tables import ReturnTable
+
+KEYWORDS = ("wager", "paytable", "strategy", "stake", "meters")
 
 Line = dict[Any, ReturnTable]  # one wager's table under one paytable, in each variant that has it
 
@@ -29,9 +31,11 @@ class Variants:
         return dict(lines)
 
     def varies(self, line: Line) -> bool:
-        """A table varies if a variant lacks it, or has other rows or another long run."""
+        """A table varies if a variant lacks it, or has other rows or another long run at some size of table."""
         first, *others = line.values()
-        is_alike = all((each.rows, each.long_run) == (first.rows, first.long_run) for each in others)
+        is_alike = all(
+            (each.rows, each.returns_by_table_size) == (first.rows, first.returns_by_table_size) for each in others
+        )
         return len(line) < len(self.priced) or not is_alike
 
 
@@ -44,6 +48,8 @@ def priced_variants(
     progress: bool = False,
     **options: Any,
 ) -> Variants:
+    if strange := [name for name in options if name not in KEYWORDS]:
+        raise OptionError(unknown("keyword", strange[0], KEYWORDS))
     pricers = {}
     for name, game in games.items():  # every variant is checked before any is counted
         try:

@@ -116,7 +116,7 @@ def mark_for(
     if re.search(OTHER_MEANINGS, measure.words):
         return query(box, f"{fault}, if it is the {measure.name}")
     if measure.name in RATES and _fault(measure, numerals, [-value for value in values]) == "":
-        return query(box, f"is right as the {measure.name}, but for its sign")
+        return query(box, "is right, but for its sign")
     other = Measure(measure.name, "" if re.search(PER_TOTAL, measure.words) else "per total wagered")
     if _fault(measure, numerals, [value for result in results for value in _values(other, result, scale)]) == "":
         fault += "; it fits the other denominator (ante against total wagered)"

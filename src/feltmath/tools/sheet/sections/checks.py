@@ -12,7 +12,7 @@ from feltmath.model.decks import STANDARD_DECK
 from feltmath.model.game import Game
 from feltmath.model.schedules import piles_read
 from feltmath.reports.document import Block, Bullets, Heading, Text
-from feltmath.reports.figures import decimal, percent
+from feltmath.reports.figures import percent
 from feltmath.returns.tables import ReturnTable
 from feltmath.tools.sheet.sections import Results, by_wager, title
 
@@ -95,7 +95,7 @@ def _name(pile: Pile, piles: Sequence[Pile]) -> str:
 def _house_edge(result: ReturnTable) -> str:
     won = sum((row.net * row.count for row in result.rows if row.net > 0), Fraction())
     lost = -sum((row.net * row.count for row in result.rows if row.net < 0), Fraction())
-    wins, losses = (spell(each, True) if each.denominator == 1 else decimal(each, 2).text for each in (won, lost))
+    wins, losses = (spell(each, True) for each in (won, lost))
     at = ", with the meters at set levels" if result.progressive else ""
     return (
         f"Take the table for {title(result)}{at}. Multiply each row's combinations by its net pay. The rows that win "
