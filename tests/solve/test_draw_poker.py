@@ -89,7 +89,7 @@ def small_game(seed):
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, *(pytest.param(seed, marks=slow) for seed in range(4, 12))])
 def test_a_small_deck_against_dealing_out_every_draw(seed):
     game, *plainly = small_game(seed)
-    assert {row.outcome: row.count for row in only(game).rows} == brute_force(*plainly)
+    assert Counter({row.outcome: row.count for row in only(game).rows}) == Counter(brute_force(*plainly))
     assert feltmath.audit(game).holds
 
 

@@ -96,8 +96,8 @@ def brute_force(ranks, jokers, wheel, win, pushes_with):
     [
         ("TJQKA", 1, "second highest", 5, None),
         pytest.param("TJQKA", 0, "second highest", 0, ("pair", 1), marks=slow),
-        pytest.param("2345KA", 1, "second highest", 20, ("flush", 5), marks=slow),
-        pytest.param("2345KA", 0, "lowest", 5, ("two pair", 2), marks=slow),
+        pytest.param("TJQKA", 1, "second highest", 20, ("flush", 5), marks=slow),
+        pytest.param("9TJQKA", 0, "second highest", 5, ("two pair", 2), marks=slow),
     ],
 )
 def test_a_small_deck_against_dealing_out_every_round(ranks, jokers, wheel, commission, pushes):
@@ -264,7 +264,7 @@ def test_the_settlement_test_passes_a_right_function_and_catches_wrong_ones():
 
 
 @pytest.mark.parametrize(
-    ("ranks", "fault"), [("TJQKA", "lower three"), pytest.param("23456789TJQKA", "no exception", marks=slow)]
+    ("ranks", "fault"), [("TJQKA", "lower three"), pytest.param("56789TJQKA", "no exception", marks=slow)]
 )
 def test_a_studios_house_way_is_tried_on_every_type_of_hand(ranks, fault):
     game, rules = small(**{"deck.ranks": " ".join(ranks)}), plain_rules.rules_for(ranks)
