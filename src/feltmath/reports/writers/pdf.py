@@ -9,7 +9,7 @@ from typing import Any
 
 import typst
 
-from feltmath.reports.document import Block, Chart, Document, Formula, Table, Text
+from feltmath.reports.document import Block, Bullets, Chart, Document, Formula, Table, Text
 from feltmath.reports.writers.svg import drawings
 
 # The widest a column can be without wrapping, in characters. Among figures, smaller type reads better than wrapping.
@@ -60,6 +60,8 @@ def _fields(block: Block, drawn: dict[Chart, str]) -> dict[str, Any]:
         return {"parts": [[each if isinstance(each, str) else asdict(each) for each in part] for part in block.parts]}
     if isinstance(block, Table):
         return _table_fields(block)
+    if isinstance(block, Bullets):
+        return {"items": [_breakable(item, LONG_WORD) for item in block.items]}
     fields = asdict(block)
     if "text" in fields:
         is_code = isinstance(block, Text) and block.style == "code"
