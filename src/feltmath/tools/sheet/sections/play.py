@@ -19,5 +19,6 @@ def play(pricer: Pricer, results: Results) -> Iterator[Block]:
     for some in a_page_wide(own):
         rows: list[list[Cell]] = [[name, *(percent(each.actions.get(name, 0)) for each in some)] for name in actions]
         yield Table(["Action", *paytable_titles(some)], rows)
-    yield Text(f"The optimal strategy under paytable {study.paytable}:")
+    subject = "A list that comes close to the optimal strategy" if study.holds else "The optimal strategy"
+    yield Text(f"{subject} under paytable {study.paytable}:")
     yield from strategy_blocks(study, 3)
