@@ -1,34 +1,24 @@
-"""Finds a game's rule files and lays them over one another: base first, then variants, then overrides."""
+"""Lays a game's rule files over one another: base first, then variants, then overrides."""
 
-import json
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from feltmath.errors import FeltmathError, RuleError, quoted, unknown
-from feltmath.files import MEGABYTE, read_text
 from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.phrases import standard_spelling
 from feltmath.model.rankings import DEFAULT, category_named, ranking_named, squashed
 from feltmath.rulefile.built_in import GAMES, built_in_games
+from feltmath.rulefile.chain import MAX_KEY_DEPTH, RULES_GIVEN, read_chain
 from feltmath.rulefile.implied_hands import parts_of
 from feltmath.rulefile.inheritance import forget_notes
 from feltmath.rulefile.mistakes import Mistake
 from feltmath.rulefile.overrides import read_key
 from feltmath.rulefile.shapes import DROP
 from feltmath.rulefile.values import MAX_NAME_LENGTH
-from feltmath.version import FORMAT
 
-MAX_BYTES = 2 * MEGABYTE
-MAX_JSON_BYTES = 50 * MEGABYTE
-MAX_LAYERS = 16
-MAX_KEY_DEPTH = 8
 VARIANT = " (variant)"
-RULES_GIVEN = "the rules given"  # in an error, in place of a file's name
 TABLES_OF_HANDS = ("max_play", "ante_bonus", "envy", "hands")  # besides paytables, a wager's tables whose keys are rows
 
 
@@ -184,7 +174,7 @@ def _as_a_phrase(name: str, spelling: RowSpelling) -> str | None:
 def read_layers(game: str | os.PathLike[str] | Mapping[str, Any]) -> Layers:
     """Reads a game's file or its rules, and the files that it extends, and merges them."""
     layers = Layers(RULES_GIVEN if isinstance(game, Mapping) else str(game))
-    files = _chain_from_rules(game) if isinstance(game, Mapping) else _read_chain(_find(game, folder=None))
+    files = read_chain(game)
     for path, table in reversed(files):
         is_built_in = path.parent == GAMES
         forget_notes(layers.table, [table], is_another_game=not is_built_in)  # the built-in games have one author
@@ -195,113 +185,6 @@ def read_layers(game: str | os.PathLike[str] | Mapping[str, Any]) -> Layers:
     return layers
 
 
-def _chain_from_rules(rules: Mapping[str, Any]) -> list[tuple[Path, dict[str, Any]]]:
-    table, source = dict(rules), Path(RULES_GIVEN)
-    check_format(table, source)
-    base = table.pop("extends", None)
-    if not isinstance(base, str | os.PathLike | None):
-        raise RuleError(f"{source}: extends: expected a game's name or a path, not {quoted(base)}")
-    return [(source, table), *([] if base is None else _read_chain(_find(base, folder=None)))]
-
-
-def _read_chain(path: Path) -> list[tuple[Path, dict[str, Any]]]:
-    """Reads a file, then the one that it extends, and so on down to the base."""
-    files = []
-    while True:
-        table = _read_file(path)
-        files.append((path, table))
-        base = table.pop("extends", None)
-        if base is None:
-            return files
-        place = f"{path}: extends"
-        if not isinstance(base, str):
-            raise RuleError(f"{place}: expected a game's name or a path, not {quoted(base)}")
-        try:
-            path = _find(base, path.parent)
-        except FeltmathError as error:
-            raise RuleError(f"{place}: {error}") from None
-        chain = [earlier for earlier, _ in files]
-        if any(path.samefile(earlier) for earlier in chain):
-            raise RuleError(f"{place}: a loop: {' -> '.join(each.name for each in [*chain, path])}")
-        if len(chain) == MAX_LAYERS:
-            raise RuleError(f"{place}: more than the limit of {MAX_LAYERS} files extend one another")
-
-
 def variant_name(name: str) -> str:
     """Marks a name as a variant's, so that it cannot pass for the game that it changes."""
     return name.removesuffix(VARIANT)[: MAX_NAME_LENGTH - len(VARIANT)] + VARIANT
-
-
-def _find(game: str | os.PathLike[str], folder: Path | None) -> Path:
-    if not isinstance(game, str | os.PathLike):
-        raise RuleError(f"expected a game's name, a path, a dict of rules or a loaded game, not {quoted(game)}")
-    games = built_in_games()
-    if isinstance(game, str) and game in games:
-        return games[game]
-    path = Path(game) if folder is None else folder / str(game).replace("\\", "/")
-    if str(game) and os.path.exists(path):
-        return path
-    if (name := "-".join(str(game).lower().split())) in games:
-        return games[name]
-    if path.suffix or len(Path(game).parts) > 1:
-        raise RuleError(f"{path}: no such file")
-    raise RuleError(unknown("game", game, games))
-
-
-def read_json(path: Path) -> Any:
-    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        table: dict[str, Any] = {}
-        for name, value in pairs:
-            if name in table:
-                raise ValueError(f"the key {quoted(name)} is given twice")
-            table[name] = value
-        return table
-
-    text = read_text(path, MAX_JSON_BYTES)
-    try:
-        return json.loads(text, parse_float=Decimal, parse_constant=str, object_pairs_hook=once_each)
-    except (ValueError, ArithmeticError) as error:
-        raise RuleError(f"{path}: not valid JSON: {error}") from None
-    except RecursionError:
-        raise RuleError(f"{path}: nested too deeply") from None
-
-
-def check_format(table: Mapping[str, Any], path: Path) -> None:
-    version = table.get("format", FORMAT)
-    if type(version) is int and version > FORMAT:
-        raise RuleError(f"{path}: format: {version} is newer than this feltmath reads ({FORMAT}); upgrade feltmath")
-    if str(version) != str(FORMAT):
-        raise RuleError(f"{path}: format: expected {FORMAT}, not {quoted(version)}")
-
-
-def _read_file(path: Path) -> dict[str, Any]:
-    table = _rules_in_report(path) if path.suffix.lower() == ".json" else _read_toml(path)
-    check_format(table, path)
-    return table
-
-
-def _rules_in_report(path: Path) -> dict[str, Any]:
-    """Takes the rules out of a JSON report, and puts their currency and notes back among them."""
-    report = read_json(path)
-    if not isinstance(report, dict) or not isinstance(report.get("rules"), dict):
-        raise RuleError(f"{path}: rules: is missing; a JSON game is the output of analyze or sheet")
-    table = dict(report["rules"])
-    if "currency" in report:
-        table["currency"] = report["currency"]
-    try:
-        for wager, notes in report.get("notes", {}).items():
-            table["wagers"][wager] = notes | table["wagers"][wager]
-    except (AttributeError, KeyError, TypeError):
-        raise RuleError(f"{path}: notes: expected a table for each of some of the wagers") from None
-    return table
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    text = path.read_text("utf-8") if path.parent == GAMES else read_text(path, MAX_BYTES)
-    try:
-        # A copy from a web page or a word processor brings no-break spaces, which TOML does not take as spaces.
-        return tomllib.loads(text.replace("\u00a0", " "), parse_float=Decimal)
-    except (ValueError, ArithmeticError) as error:
-        raise RuleError(f"{path}: not valid TOML: {error}") from None
-    except RecursionError:
-        raise RuleError(f"{path}: nested deeper than the limit of {MAX_KEY_DEPTH}") from None

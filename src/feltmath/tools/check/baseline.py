@@ -11,7 +11,7 @@ from typing import Any
 from feltmath.errors import FileError, quoted
 from feltmath.model.key_paths import KeyPath, dotted
 from feltmath.returns.record import Record
-from feltmath.rulefile.layers import check_format, read_json
+from feltmath.rulefile.chain import check_format, read_json
 
 # Wording, which a later release may improve. No figure rests on these alone.
 PROSE = {"readings", "warnings", "formula", "closed_form", "strategy", "prizes"}
