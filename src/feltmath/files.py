@@ -21,12 +21,16 @@ TERMINATING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") i
 _UTF_8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
 
 
+def too_large(path: Path, max_bytes: int) -> FileError:
+    return FileError(f"{path}: larger than the limit of {max_bytes // MEGABYTE:,} MB")
+
+
 def check_size(path: Path, max_bytes: int) -> None:
     try:
         if not path.is_file():
             raise FileError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
         if path.stat().st_size > max_bytes:
-            raise FileError(f"{path}: larger than the limit of {max_bytes // MEGABYTE:,} MB")
+            raise too_large(path, max_bytes)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from None
 
@@ -65,8 +69,12 @@ def text_in(data: bytes) -> str:
 
 
 def read_text(path: Path, max_bytes: int) -> str:
+    return text_of_file(path, read_bytes(path, max_bytes))
+
+
+def text_of_file(path: Path, data: bytes) -> str:
     try:
-        return text_in(read_bytes(path, max_bytes))
+        return text_in(data)
     except ValueError as error:
         raise FileError(f"{path}: {error}") from None
 

@@ -25,8 +25,13 @@ def test_analyze_json_has_the_fixed_keys(cli):
 @pytest.mark.parametrize("form", ["text", "markdown", "csv"])
 def test_every_format_has_the_summary_the_table_and_the_readings(cli, form):
     out = cli("analyze", "top-flush", "--format", form).out.replace(",", "")
-    parts = ["6071092494667200", "element of risk", "-6335327053619/252962187277800", "ace also low"]
-    parts = [*parts, "Std. dev."] if form == "text" else ["Std. dev.", *parts]
+    parts = [
+        "6071092494667200",
+        "element of risk",
+        "-6335327053619/252962187277800",
+        "How the rules of progressive are interpreted",
+    ]
+    parts = [*parts, "Summary"] if form == "text" else ["Std. dev.", *parts]
     assert [out.index(part) for part in parts] == sorted(out.index(part) for part in parts)
 
 

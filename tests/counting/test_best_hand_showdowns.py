@@ -13,7 +13,7 @@ from plain import as_toml, main_game, only, variant
 
 import feltmath
 from feltmath.model.amounts import rounded
-from feltmath.reports.prose import deal_sentence, rule_sentences
+from feltmath.reports.prose import dealing_rules, wager_rules
 
 slow = pytest.mark.slow
 
@@ -105,11 +105,12 @@ def test_a_fair_log_fits_though_the_dealer_has_more_cards(tmp_path):
 
 def test_the_rules_in_words():
     four_card, crazy = map(feltmath.load_game, ["four-card-poker", "crazy-4-poker"])
-    assert deal_sentence(four_card).endswith("The player receives 5 cards, and the dealer 6.")
-    words = " ".join(rule_sentences(four_card, four_card.main))
+    assert "The player is dealt 5 cards, and the dealer 6." in [rule.text for rule in dealing_rules(four_card)]
+    words = " ".join(rule.text for rule in wager_rules(four_card.main))
     assert "paytable" not in words
-    assert "does not qualify" not in words
-    assert "With aces or better, the Play wager is at most 3 times the ante." in rule_sentences(crazy, crazy.main)
+    assert "always qualifies" in words
+    words = " ".join(rule.text for rule in wager_rules(crazy.main))
+    assert "With aces or better, the Play wager is from 1 to 3 times the ante." in words
 
 
 @pytest.mark.parametrize(

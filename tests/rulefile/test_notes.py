@@ -62,7 +62,7 @@ def test_no_answer_is_a_rule_unless_the_file_says_so(saved, base):
 def test_a_users_own_game_is_not_said_to_have_rules_that_it_does_not_state(cli, saved, tmp_path):
     rules = as_toml(feltmath.load_game("three-card-poker"))
     words = printed(cli, saved(rules), tmp_path / "silent")
-    assert ("The rules say so" in words, "if the dealer does not qualify, see the readings" in words) == (False, True)
+    assert ("The rules say so" in words, "whatever the player holds. [I" in words) == (False, True)
     stated = saved(rules + '[wagers.main.readings.ties]\nbasis = "rule"\n')
     assert "Equal hands push. The rules say so." in printed(cli, stated, tmp_path / "stated")
 

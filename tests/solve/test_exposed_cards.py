@@ -12,7 +12,7 @@ from plain import main_game, only, streets_game, variant
 
 import feltmath
 from feltmath.model.amounts import rounded
-from feltmath.reports.prose import rule_sentences
+from feltmath.reports.prose import wager_rules
 
 slow = pytest.mark.slow
 
@@ -183,7 +183,7 @@ def test_several_upcards_may_have_a_column_of_their_own(tmp_path, dealers):
 
 def test_the_rules_in_words_say_which_card_is_seen_early():
     game = variant("mississippi-stud", main__seen_early=3)
-    sentences = list(rule_sentences(game, game.main))
+    sentences = [rule.text for rule in wager_rules(game.main)]
     assert "The player sees board card 3 early, before the first decision." in sentences
     assert sum(sentence.startswith("After seeing") for sentence in sentences) == 2
 

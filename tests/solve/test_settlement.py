@@ -11,7 +11,9 @@ import pytest
 from plain import as_toml, only, variant, verify_status
 
 import feltmath
-from feltmath.reports.prose import rule_sentences
+from feltmath.reports.document import Table
+from feltmath.tools.sheet.sections.citations import Citations
+from feltmath.tools.sheet.sections.settlement import settlement
 
 CATEGORIES = {
     "three-card": ["high card", "pair", "flush", "straight", "three of a kind", "straight flush"],
@@ -268,17 +270,18 @@ def test_the_readings_follow_the_settlement(cli, saved):
 
 
 def rules_in_words(game):
-    return " ".join(rule_sentences(game, game.main))
+    tables = [block for block in settlement(game.main, Citations([])) if isinstance(block, Table)]
+    return "\n".join(" | ".join(row) for table in tables for row in table.texts)
 
 
 def test_a_written_line_is_stated_among_the_rules():
     lines = {"ante": {"tie": "win", "dealer_misses": "returned", "fold": {"pair": -0.5}}, "bets": {"win": 2}}
     words = rules_in_words(variant("three-card-poker", main__settle=lines))
-    assert "if the hands are equal, it wins 1 to 1" in words
-    assert "if the dealer does not qualify, it is returned" in words
-    assert "if the player's hand is the better, it wins 2 to 1" in words
-    assert "pair loses 50% of its stake" in words
-    assert "left open" not in words
+    assert "The player folds | by the hand table A | not made" in words
+    assert "the hands are equal | wins 1 to 1 | is returned" in words
+    assert "The dealer does not qualify | is returned | is returned" in words
+    assert "the player's hand is better | wins 1 to 1 | wins 2 to 1" in words
+    assert "pair | loses 50% of its stake" in words
 
 
 WIN_OR_LOSE = {
@@ -290,8 +293,8 @@ WIN_OR_LOSE = {
 
 def test_a_design_gives_no_row_to_hands_that_push_on_a_win_and_lose_on_a_loss():
     game = variant("three-card-poker", **WIN_OR_LOSE)
-    assert "with a hand that has no row it is returned" in rules_in_words(game)
-    assert "with a hand that has no row it loses" in rules_in_words(game)
+    assert "with no row it is returned" in rules_in_words(game)
+    assert "with no row it loses" in rules_in_words(game)
     designs = feltmath.design(game, "main", target=(1, 200)).paytables
     assert {frozenset(each.pays) for each in designs} == {frozenset(["straight flush", "three of a kind", "straight"])}
 

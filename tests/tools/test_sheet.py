@@ -7,6 +7,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+from fractions import Fraction
+from math import comb
 
 import docx
 import openpyxl
@@ -167,22 +169,20 @@ def test_a_variants_rules_and_readings_read_true(tmp_path):
     game = variant("high-card-flush", main__dealer_qualifies="3-card J-high", main__max_payout=900, main__min_play=0.5)
     text = page_text(feltmath.sheet(game, tmp_path)[2])
     assert "qualifies with a 3-card J-high flush or better" in text
-    assert "6-card flush or a 7-card flush, the Play wager is at least 0.5 and at most 3 times the ante" in text
+    assert "6-card flush or a 7-card flush, the Play wager is from 0.5 to 3 times the ante" in text
     assert "more than $900" in text
-    assert "it is high only. 1 86.9136% 79.4918%" in text
+    assert "the ace is high only. The return would fall by 7.4218 points, to 79.4918%" in text
 
 
 def test_the_rules_give_each_hands_own_pay_and_bonus(tmp_path):
     game = variant("three-card-poker", main__paytables__1__pair=2, main__ante_bonus={"straight flush": "drop"})
     text = page_text(feltmath.sheet(game, tmp_path, wager="main")[2])
     assert "three of a kind 2 to 1 straight 1 to 1 flush 1 to 1 pair 2 to 1" in text
-    assert "straight flush 1 to 1, three of a kind 4 to 1 and straight 1 to 1" in text
+    assert "straight flush wins 1 to 1 three of a kind wins 4 to 1 straight wins 1 to 1 any other hand not paid" in text
 
 
-def section(text, start, end):
-    """Gives the text from one title to another, past the contents, which mention each first."""
-    body = text[text.index("Summary Wager Paytable") :]
-    return body[body.index(start) : body.index(end, body.index(start))]
+def between(text, start, end):
+    return text[text.index(start) : text.index(end, text.index(start))]
 
 
 @pytest.fixture(scope="module")
@@ -191,16 +191,33 @@ def caribbean(tmp_path_factory):
     return page_text(paths[2]), openpyxl.load_workbook(paths[1]), openpyxl.load_workbook(paths[1], data_only=True)
 
 
-def test_rules_readings_and_assumptions_stand_apart(caribbean):
+def test_the_rules_are_whole_and_cite_what_they_rest_on(caribbean):
     text = caribbean[0]
-    rules = section(text, "Rules This section", "Readings The rule file")
-    readings = section(text, "Readings The rule file", "Assumptions None")
-    assumptions = section(text, "Assumptions None", "Example rounds")
-    for assumed in ("Paytable 2", "999 to 1", "funds the fixed", "Up to 7", "$10,000", "70%", "shuffled"):
-        assert (assumed in rules, assumed in assumptions) == (False, True)
-    assert ("fold" in rules[rules.index("Progressive jackpot") :], "Only after a fold" in readings) == (False, True)
-    assert ("misdeal" in rules, "misdeal" in readings, "This wager is optional" in rules) == (True, False, True)
-    assert "from 71.54% to 107.78%" in section(text, "Summary", "Rules This section")
+    rules = between(text, "A number in square brackets", "are not known to settle these points")
+    interpretations = between(text, "are not known to settle these points", "The figures hold only as far")
+    assumptions = between(text, "The figures hold only as far", "Example rounds")
+    for sentence in ("one standard deck of 52 cards.", "Equal hands push.", "The paytable pays the Play wager."):
+        number = re.search(rf"{sentence}[^\[]{{0,40}}\[(I\d+)\]", rules)[1]
+        assert re.search(rf" {number} Ante and call: [^:]*{sentence}", interpretations)
+    assert re.search(r"seed of \$10,000 and rises by 70% of every wager. \[A\d\]", rules)
+    assert ("999 to 1" in rules, "999 to 1" in assumptions) == (False, True)
+    assert ("misdeal voids all hands and pays. [" in rules, "misdeal" in interpretations) == (False, False)
+    assert "The player folds loses not made The dealer does not qualify wins 1 to 1 is returned" in rules
+    assert "points, to 107.78" in assumptions
+
+
+def test_an_interpretations_effect_is_that_of_the_game_with_the_other_answer(caribbean):
+    lose_ties = {"ante": {"tie": "lose"}, "bets": {"tie": "lose"}}
+    result = only("caribbean-stud")
+    ties = next(row for row in result.rows if row.outcome == "push")
+    change = result.expected_value - only(variant("caribbean-stud", main__settle=lose_ties)).expected_value
+    assert float(change) == pytest.approx(float(3 * ties.probability), rel=0.01)
+    assert f"The dealer wins ties. The return would fall by {rounded(100 * change, 4)} points." in caribbean[0]
+
+
+def test_a_jackpot_is_not_blended_with_its_shares(caribbean):
+    assert re.search(r"1, won whole \$10,000 70.00% 649,740.0 \$120,720.\d\d", caribbean[0])
+    assert not re.search(r"\.\d{13}", caribbean[0])
 
 
 def test_a_progressives_table_adds_up_to_its_headline(caribbean):
@@ -226,14 +243,16 @@ def test_no_program_text(written, suffix, read):
     analysis, paths = written
     text = re.sub(r"feltmath sheet \S+|^.*?CERTIFICATION|^.*Certification math sheet", "", read(paths[suffix]))
     ids = [name for name in analysis.game.wagers if "-" in name and name != "three-card-bonus"]
-    assert not re.search("|".join([r"[a-z]_[a-z\d]|\*|Max\(|\(main\)|-0\.0*%|unsafe", *ids]), text)
+    assert not re.search(
+        "|".join([r"[a-z]_[a-z\d]|\*|Max\(|\(main\)|-0\.0*%|unsafe|hand command|\breadings?\b", *ids]), text
+    )
 
 
 @pytest.mark.slow
 def test_real_bands_and_small_shares(tmp_path):
     text = page_text(feltmath.sheet("top-flush", tmp_path, wager=["main", "straight-flush-jackpot"], paytable=1)[2])
     assert "1 1,000 61.00% 115.70% 57.30% 124.40%" in text
-    assert "T-6-2 F 0.047%" in text
+    assert "T-6-2 fold 0.047%" in text
     assert feltmath.verify("top-flush", tmp_path / "top-flush.pdf").holds
 
 
@@ -266,3 +285,13 @@ def test_long_names_and_figures_stay_on_the_page(tmp_path):
     side = {"kind": "side", "ranking": "three-card", "paytables": {"W" * 60: {"pair": 10**20}}}
     game = feltmath.load_game("three-card-poker", overrides={"name": "W" * 120, ("wagers", "W" * 110): side})
     assert_within_margins(feltmath.sheet(game, tmp_path, wager="W" * 110)[0])
+
+
+def test_the_top_award_is_told_from_the_largest_net_win(tmp_path):
+    """A royal is paid 500 to 1 on the blind unless it is on the board, where it ties."""
+    text = page_text(feltmath.sheet("ultimate-texas-holdem", tmp_path, wager="main")[2])
+    one_in = Fraction(comb(52, 7), 4 * comb(47, 2)) / (1 - Fraction(1, comb(7, 2)))
+    assert round(one_in) == 32_487
+    assert "royal flush: 500 to 1 32,487 505 46,640" in text
+    assert "Ending Ante Blind Raise The player folds loses loses not made" in text
+    assert "does not qualify, and the player's hand is better is returned by the paytable wins 1 to 1" in text

@@ -78,13 +78,13 @@ class Deck:
         """Describes it in whole sentences."""
         in_a_pack = self.size // self.packs
         is_standard = self.faces == EVERY_FACE
-        packs = "One deck" if self.packs == 1 else f"{self.packs} packs, shuffled together before each round, each"
+        packs = "one deck" if self.packs == 1 else f"{self.packs} packs, shuffled together before each round, each"
         if is_standard and not self.jokers and not self.is_a_shoe:
-            sentences = [f"One standard deck of {in_a_pack} cards."]
+            sentences = [f"The game uses one standard deck of {in_a_pack} cards."]
         else:
             ordinary = "the standard cards" if is_standard else f"{ranks_in_words(self.faces)} in each suit"
             jokers = {0: "", 1: ", and a joker"}.get(self.jokers, f", and {self.jokers} jokers")
-            sentences = [f"{packs} of {in_a_pack} cards: {ordinary}{jokers}."]
+            sentences = [f"The game uses {packs} of {in_a_pack} cards: {ordinary}{jokers}."]
         if self.joker_is_a_bug:
             sentences.append("A joker is an ace, or any card that completes a straight, a flush or a straight flush.")
         elif self.wild_cards:

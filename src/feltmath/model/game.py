@@ -34,6 +34,7 @@ from feltmath.model.layouts import Layout
 from feltmath.model.moves import Draw, Move
 from feltmath.model.rankings import squashed
 from feltmath.model.schedules import PAYTABLE, Rows, Schedule, in_order_of_worth, piles_read
+from feltmath.model.sheet_settings import SheetSettings
 from feltmath.model.strategies import PlayRule
 from feltmath.model.thresholds import Threshold
 
@@ -62,10 +63,11 @@ class Reading:
 
     topic: str
     question: str
-    answer: str
+    answer: str  # in whole sentences, which can be read without the question
     key: str | None = None  # where it is a switch
     other_answer: str | None = None
     other: Mapping[KeyPath, object] = field(default_factory=dict)  # the changes that give the other answer
+    effect: str | None = None  # on the return, where that can be said without counting another game
     note: Note = field(default=Note(READING), compare=False)
 
     def as_an_assumption(self) -> "Reading":
@@ -198,6 +200,7 @@ class Wager:
     note: Note = field(default=Note(), compare=False)
     paytable_notes: Mapping[str, Note] = field(default_factory=dict, compare=False)
     descriptions: Mapping[str, str] = field(default_factory=dict, compare=False)  # of its own hands, by their names
+    inherited: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)  # rows, by their table
     is_optional: bool = field(default=False, compare=False)
     cautions: tuple[str, ...] = ()  # what was read in a way that its author may not have meant
     sources: Mapping[str, str] = field(compare=False)  # the file or flag that set each key, and under "" the rest
@@ -422,6 +425,7 @@ class Game:
     rules: Mapping[str, Any] = field(repr=False)  # resolved: nothing inherited or left to a default
     notes: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # see rulefile/notes.py
     stated_currency: str | None = field(default=None, repr=False)  # by a key, or by the sign of an amount
+    sheet: SheetSettings = field(default_factory=SheetSettings, repr=False, compare=False)
 
     @property
     def currency(self) -> str:

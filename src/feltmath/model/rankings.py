@@ -175,19 +175,21 @@ _POKER = Ranking(
             "royal flush", _FIVE, run=True, suited=True, also=("straight flush", "flush", "straight"), ace_high=True
         ),
     ),
-    "Hands rank as in poker, by their best five cards.",
+    "The best five cards play. From the top, hands rank: royal flush, straight flush, four of a kind, full house, "
+    "flush, straight, three of a kind, two pair, pair, high card.",
 )
 _FLUSH = Ranking(
     "flush",
     range(MIN_CARDS, MAX_CARDS + 1),
     _lengths("flush", run=False, shortest="1-card flush"),
-    "A hand is its longest suit. The longer flush is better; at equal length the ranks decide, from the top.",
+    "A hand counts as its longest flush. The longer of two flushes is the better. At equal length, the highest card "
+    "decides, then the next, and so on.",
 )
 _STRAIGHT_FLUSH = Ranking(
     "straight-flush",
     range(MIN_CARDS, MAX_CARDS + 1),
     _lengths("straight flush", run=True, shortest="no straight flush"),
-    "A hand is its longest run of consecutive ranks in one suit.",
+    "A hand counts as its longest straight flush, which is a run of consecutive ranks in one suit.",
     has_ace_switch=True,
 )
 _THREE = (1, 1, 1)

@@ -38,7 +38,7 @@ def due_in_words(wager: Wager, bet: Bet, due: Due) -> str:
             return "is paid by the paytable"
         return f"is paid by the paytable, and with a hand that has no row it {pay_in_words(wager, due.otherwise)}"
     usual = wager.bonuses[due.role].values.get(DEFAULT, due.otherwise)
-    pays = _pays_by_hand(wager, due.role)
+    pays = pays_by_hand(wager, due.role)
     listed = [f"{name} {_row_in_words(wager, pay, due.role)}" for name, pay in pays.items() if pay != usual]
     if bet.is_bonus:
         when = ", win or lose" if wager.dealer else ""
@@ -62,7 +62,7 @@ def _row_in_words(wager: Wager, pay: Pay, role: str) -> str:
     return pay_in_words(wager, pay) if isinstance(pay, Odds) and pay.net < 0 else wager.award_in_words(pay, role)
 
 
-def _pays_by_hand(wager: Wager, role: str) -> dict[str, Pay]:
+def pays_by_hand(wager: Wager, role: str) -> dict[str, Pay]:
     """Names every hand that takes a row, best first, so that nothing is left to the rule for hands with no row."""
     view, schedule = wager.hand, wager.bonuses[role]
     rows = {name: name for name, _ in schedule.rows.named}

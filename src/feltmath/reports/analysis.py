@@ -10,7 +10,7 @@ from feltmath.reports.document import Block, Bullets, Document, Heading, Table, 
 from feltmath.reports.figures import capital, decimal, one_in, whole
 from feltmath.reports.long_run import long_run_table
 from feltmath.reports.progressive import formulas_for_programs, prize_blocks, progressive_blocks
-from feltmath.reports.prose import own_hands_in_words
+from feltmath.reports.prose import described_hands_as_counted, own_hands_in_words
 from feltmath.reports.return_table import assumption_notes, basis, return_table, title_of
 from feltmath.reports.stamps import stamp_for
 from feltmath.reports.summary import TERMINAL, summary
@@ -21,7 +21,7 @@ from feltmath.returns.tables import ReturnTable
 def reading_text(reading: Reading) -> str:
     basis = {RULE: " The rules say so.", ASSUMPTION: " This is assumed."}.get(reading.note.basis, "")
     key = f" [{reading.key}]" if reading.key else ""
-    return f"{reading.question} {reading.answer}{basis}{key}"
+    return f"{reading.answer}{basis}{key}"
 
 
 def result_blocks(result: ReturnTable) -> Iterator[Block]:
@@ -52,10 +52,14 @@ def analysis_document(priced: Priced, writer: str = "markdown") -> Document:
     for wager, results in groupby(priced.tables, key=lambda result: result.wager.id):
         for result in results:
             blocks += result_blocks(result)
-        if own_hands := own_hands_in_words(priced.game.wagers[wager]):
+        rules = priced.game.wagers[wager]
+        if own_hands := own_hands_in_words(rules) + described_hands_as_counted(rules):
             blocks += [Heading(f"Hands that {wager} names", 2), Bullets(own_hands)]
-        readings = priced.game.wagers[wager].readings
-        blocks += [Heading(f"Readings used for {wager}", 2), Bullets([reading_text(each) for each in readings])]
+        readings = rules.readings
+        blocks += [
+            Heading(f"How the rules of {wager} are interpreted", 2),
+            Bullets([reading_text(each) for each in readings]),
+        ]
     head = summary_document(priced)
     if writer == "text":
         return replace(head, blocks=[*blocks, Heading("Summary"), *head.blocks])

@@ -37,6 +37,12 @@ class Heading:
     level: int = 1
     tab: str | None = None  # starts a worksheet of this name
     new_page: bool = False
+    is_numbered: bool = True
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The place for a list of the sections. It starts a new page."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class Table:
     has_total: bool = False
     counts_column: int | None = None  # whose numbers can pass the 15 digits that a spreadsheet keeps
     grid: bool = False  # a chart of short marks, to be set tight
+    to_sign: bool = False  # its empty cells are filled in by hand
 
     @property
     def texts(self) -> list[list[str]]:
@@ -125,7 +132,7 @@ class ByMedium:
     in_a_workbook: Sequence["Block"]
 
 
-Block = Heading | Text | Bullets | Table | Chart | Formula | ByMedium
+Block = Heading | Contents | Text | Bullets | Table | Chart | Formula | ByMedium
 
 
 @dataclass(frozen=True)
@@ -136,6 +143,7 @@ class Document:
     footer: str = ""
     paper: str = "a4"
     stamp: str = ""  # see stamps.py
+    logo: bytes | None = None  # a PNG file, made by writers/logo.py
 
     def with_warnings(self, warnings: Sequence[str]) -> "Document":
         return replace(self, blocks=[*self.blocks, *(Text(f"Warning: {each}", "warning") for each in warnings)])

@@ -54,7 +54,8 @@ def rounded_up_text(error: float) -> str:
 
 
 def error_in_points(error: float) -> str:
-    return f"{rounded_up_text(100 * error)} points" if error else "none"
+    size = rounded_up_text(100 * error)
+    return f"{size} point{'' if size == '1' else 's'}" if error else "none"
 
 
 def amount(value: Fraction) -> Figure:

@@ -47,7 +47,6 @@ def long_run_table(result: ReturnTable, progressive: Progressive) -> Iterator[Bl
     with_the_stake = "" if result.wager.for_one else ", with the stake,"
     yield Text(
         f"The mean paid is what a hand collects on a {result.wager.money(stake)} wager{with_the_stake} when each meter "
-        "is at its long-run mean. It differs from a meter's mean award, which is over all the hands that win from that "
-        "meter, and has any rounding in it.",
+        "is at its long-run mean.",
         "note",
     )

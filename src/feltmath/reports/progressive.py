@@ -12,7 +12,7 @@ from feltmath.progressives.meter_setups import Percentiles
 from feltmath.progressives.meters import percentiles
 from feltmath.progressives.prizes import PrizeTable
 from feltmath.reports.document import Block, Cell, Heading, Table, Text
-from feltmath.reports.figures import amount, cash, decimal, one_in, percent, points, whole, within
+from feltmath.reports.figures import amount, cash, decimal, one_in, percent, points, rounded_up_text, whole, within
 from feltmath.reports.return_table import envy_blocks
 from feltmath.returns.record import certain_decimal
 from feltmath.returns.tables import ReturnTable
@@ -102,7 +102,11 @@ def _returns(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
         ]
         yield Table([], steps, has_total=True)
     if progressive.replacement_adds != 0 and progressive.prizes.jackpot.replacement_resets:
-        note = "Replacement is measured against a game without it, whose meters reset less often and stand higher."
+        note = (
+            "Replacement has two effects. The hands that take a larger meter win more, which the long-run table shows "
+            "as a row of its own. But they also reset that meter, so other hands win less from it. The figure here is "
+            "the sum of both, measured against a game without replacement."
+        )
         yield Text(note, "note")
 
 
@@ -124,31 +128,33 @@ def _meters(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
     meters, currency = progressive.prizes.jackpot.meters, result.wager.currency
     break_even = progressive.prizes.break_evens(result.levels)
     never_break_even = {meter for meter, rules in meters.items() if rules.ceiling and break_even[meter] > rules.ceiling}
-    rows = [
-        [
-            meter,
-            cash(meters[meter].seed, currency),
-            percent(meters[meter].increment, 2),
-            decimal(1 / run.hits, 1),
-            cash(run.awards / run.hits, currency, cents=True),
-            *_percentile_cells(percentiles(progressive.setups[meter]), currency),
-            "never" if meter in never_break_even else cash(break_even[meter], currency),
-        ]
-        for meter, run in progressive.runs.items()
-    ]
+    rows: list[list[Cell]] = []
+    for meter, run in progressive.runs.items():
+        setup = progressive.setups[meter]
+        seed_and_increment = [cash(meters[meter].seed, currency), percent(meters[meter].increment, 2)]
+        breaks_even: Cell = "never" if meter in never_break_even else cash(break_even[meter], currency)
+        awards = [decimal(1 / run.hits, 1), cash(run.awards / run.hits, currency, cents=True)]
+        awards_and_spread = [*awards, *_percentile_cells(percentiles(setup), currency)]
+        if setup.shares and run.resets != 0:  # a mean over jackpots and small shares together describes neither
+            won_whole = [decimal(1 / run.resets, 1), cash(run.mean_level, currency, cents=True)]
+            rows.append([f"{meter}, won whole", *seed_and_increment, *won_whole, "", "", breaks_even])
+            rows.append([f"{meter}, whole or a share", "", "", *awards_and_spread, ""])
+        else:
+            rows.append([meter, *seed_and_increment, *awards_and_spread, breaks_even])
     columns = ["Meter", "Seed", "Increment", "Wagers per hit", "Mean award", "Median", "95th pct.", "Break-even"]
     yield Table(columns, rows)
     others = ", with the other meters as in the return table" if len(meters) > 1 else ""
     yield Text(f"Break-even is the lowest award at which the wager returns 100%{others}.", "note")
     for meter, run in progressive.runs.items():
         setup = progressive.setups[meter]
-        awards = percentiles(setup)
+        spread = percentiles(setup)
         if setup.shares or setup.funds:
             resets = f"is won whole 1 wager in {decimal(1 / run.resets, 0).text}" if run.resets != 0 else "never resets"
             text = f"Meter {meter} also pays without resetting, and its awards include any shares. It {resets}"
             yield Text(f"{text}, and its mean level is {cash(run.mean_level, currency, cents=True).text}.", "note")
-        if awards and awards.error:
-            of_awards, of_level = (money(max(error, CENT), currency) for error in (awards.error, run.level_error))
+        if spread and spread.error:
+            errors = (rounded_up_text(float(max(error, CENT))) for error in (spread.error, run.level_error))
+            of_awards, of_level = (currency + error for error in errors)
             text = f"Meter {meter}'s median and percentile were solved numerically, to within about {of_awards}"
             level = f", and its mean level to within about {of_level}" if run.level_error else ""
             yield Text(f"{text}{level}.", "note")
@@ -167,7 +173,8 @@ def _percentile_cells(awards: Percentiles | None, currency: str) -> list[Cell]:
     if not awards.error:
         return [cash(each, currency) for each in figures]
     if awards.error >= 1:
-        figures = [Fraction(round(each)) for each in figures]
+        unit = 10 ** (len(str(int(awards.error))) - 1)  # the place of the error's first digit
+        figures = [Fraction(round(each / unit) * unit) for each in figures]
     return [f"about {money(each, currency)}" for each in figures]
 
 
@@ -210,9 +217,9 @@ def _seats(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
         chance: list[Cell] = []
         if seat.royals:
             several = seat.royals.two_or_more
-            chance = [str(several), decimal(1 / several, 0) if several else "never"]
+            chance = [decimal(1 / several, 0) if several else "never"]
         rows.append([whole(seat.number), *chance, percent(seat.at_levels, 6), percent(seat.at_mean_levels, 6)])
-    royals = ["Two or more royals", "1 in"] if seats[0].royals else []
+    royals = ["Two royals or more, 1 in"] if seats[0].royals else []
     yield Table(["Seat", *royals, "Return, meter as above", "Return, mean meter"], rows)
     note = (
         "A seat's return allows for being paid the seed when an earlier seat has taken the meter whole; other prizes "

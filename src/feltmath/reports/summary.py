@@ -7,11 +7,12 @@ from feltmath.model.amounts import in_a_list
 from feltmath.model.game import Wager
 from feltmath.reports.document import Block, Cell, Table, Text
 from feltmath.reports.figures import decimal, percent, within
+from feltmath.reports.prose import inherited_rows
 from feltmath.reports.return_table import assumption_notes, cell_of, tag_of
 from feltmath.returns.tables import ReturnTable
 
 RISK_NOTE = "Element of risk is the house edge per unit of all money wagered."  # every report has it
-COLUMNS = ["Wager", "Paytable", "Return", "House edge", "Element of risk", "Hit rate", "Std. dev.", "Top award 1 in"]
+COLUMNS = ["Wager", "Paytable", "Return", "House edge", "Element of risk", "Hit rate", "Std. dev."]
 
 
 class Style(NamedTuple):
@@ -26,13 +27,20 @@ TERMINAL = Style(lambda wager: wager.id, lambda wager: wager.title, is_complete=
 SHEET = Style(lambda wager: wager.name, lambda wager: wager.name, is_complete=False)
 
 
-def summary(results: Sequence[ReturnTable], style: Style) -> Iterator[Block]:
-    yield Table(COLUMNS, [_row(result, style) for result in results])
+def summary(
+    results: Sequence[ReturnTable], style: Style, is_acknowledged: Callable[[str], object] = lambda warning: False
+) -> Iterator[Block]:
+    columns = [*COLUMNS, "Largest win 1 in"] if style.is_complete else COLUMNS
+    yield Table(columns, [_row(result, style) for result in results])
     is_one_of_several = any(street.is_staked_early for result in results for street in result.wager.streets)
     initial = "the one bet that cannot be taken back" if is_one_of_several else "the ante"
     note = f"Return and house edge are per unit of the initial wager ({initial}). {RISK_NOTE}"
     if not any(result.wager.has_later_bets for result in results) and any(result.wager.move for result in results):
         note = "Return and house edge are per unit wagered."
+    if not any(result.wager.streets for result in results):
+        note = "Return and house edge are per unit wagered."
+    if not style.is_complete:
+        note += " The hit rate is the share of rounds that end in a net win."
     if any(result.progressive for result in results):
         note += " A progressive's return is its long-run return, and its deviation is with the meters at their means."
     yield Text(note, "note")
@@ -41,7 +49,10 @@ def summary(results: Sequence[ReturnTable], style: Style) -> Iterator[Block]:
         notes = assumption_notes(result) if style.is_complete else []
         notes += caveats_of(result)
         yield from (Text(f"{title}: {each}", "note") for each in notes)
-        yield from (Text(f"Warning: {title}. {warning}", "warning") for warning in result.warnings)
+        still_open = [warning for warning in result.warnings if not is_acknowledged(warning)]
+        yield from (Text(f"Warning: {title}. {warning}", "warning") for warning in still_open)
+    for wager in {result.wager.id: result.wager for result in results}.values() if style.is_complete else ():
+        yield from (Text(f"{style.name(wager)}: {sentence}", "note") for sentence in inherited_rows(wager))
 
 
 def _row(result: ReturnTable, style: Style) -> list[Cell]:
@@ -51,6 +62,7 @@ def _row(result: ReturnTable, style: Style) -> list[Cell]:
     element_of_risk: Cell = ""
     if result.actions or style.is_complete:
         element_of_risk = percent((1 - long_run) / result.average_wager).named(formula=cell_of(tag, "risk"))
+    odds_of_the_largest_win = decimal(result.top_award_odds, 0) if result.typical.top_award > 0 else "no win"
     return [
         style.label(result.wager),
         result.paytable,
@@ -59,7 +71,7 @@ def _row(result: ReturnTable, style: Style) -> list[Cell]:
         element_of_risk,
         percent(result.hit_rate, 3).named(formula=cell_of(tag, "hit")),
         decimal(result.typical.standard_deviation, 4).named(formula=cell_of(typical_tag, "deviation")),
-        decimal(result.top_award_odds, 0) if result.typical.top_award > 0 else "no win",
+        *([odds_of_the_largest_win] if style.is_complete else []),
     ]
 
 

@@ -13,6 +13,7 @@ from feltmath.model.deal import USUAL_SEATS
 from feltmath.model.game import BASES, HOUSE
 from feltmath.model.house_ways import FRONTS, HOLDINGS, MADE_HANDS
 from feltmath.model.rankings import LOWEST, MAX_CARDS, RANKINGS, SECOND_HIGHEST, WHEELS
+from feltmath.model.sheet_settings import OPTIONAL_SECTIONS, SECTIONS
 from feltmath.model.strategies import LARGEST
 from feltmath.rulefile.card_sets import read_card_set, read_ranks, read_trait
 from feltmath.rulefile.setting import LOSING_HAND, USES
@@ -32,7 +33,8 @@ from feltmath.rulefile.shapes import (
     text,
     whole,
 )
-from feltmath.rulefile.values import read_bet_sizes, read_name, read_note_text, read_switch
+from feltmath.rulefile.sheet_values import read_label, read_logo, read_paragraphs, read_sections, read_signatures
+from feltmath.rulefile.values import read_bet_sizes, read_name, read_names, read_note_text, read_switch
 from feltmath.version import FORMAT
 
 MAX_ROWS = 50
@@ -73,6 +75,10 @@ NOTE_KEYS = {
     **SOURCE_AND_NOTE,
     "optional": Key("Whether the player may go without the wager.", SWITCH),
     "paytable_notes": Key("One table for each paytable's id.", Entries(NOTE)),
+    "inherited": Key(
+        "The rows that each table took from the game that it extends. feltmath writes this.",
+        Entries(one_or_several(NAME, read_names)),
+    ),
     "readings": Key(
         "One table for each question that rules can leave open.",
         Keys({topic: Key("A note on this question.", NOTE) for topic in TOPICS}, noun="reading", name="readings"),
@@ -412,6 +418,28 @@ OWN_RANKING = Keys(
         "wraps": _added("Whether a straight may turn the corner, as K-A-2 does.", SWITCH, default=False),
     }
 )
+LABEL = Scalar({"type": ["string", "number"]}, read_label)
+REVISION = Keys(
+    {
+        "revision": Key("Its number or name.", LABEL, is_required=True),
+        "date": Key("When it was issued.", LABEL),
+        "author": Key("Who made it.", NAME),
+        "changes": Key("What changed.", NOTE_TEXT),
+    }
+)
+PARAGRAPHS = Key("The author's own text, which opens this section.", one_or_several(NOTE_TEXT, read_paragraphs))
+SHEET = Keys(
+    {
+        "logo": Key("A PNG or JPEG file, by a path relative to this file.", Scalar({"type": "string"}, read_logo)),
+        "omit": Key("The sections to leave out.", one_or_several(choice(OPTIONAL_SECTIONS), read_sections)),
+        "signatures": Key("The role of each person who signs.", one_or_several(NAME, read_signatures)),
+        "revisions": Key("The sheet's history, oldest first.", ListOf(REVISION, 100, example="revisions")),
+        "paragraphs": Key("The author's own text, by section.", Keys(dict.fromkeys(SECTIONS, PARAGRAPHS), "section")),
+        "acknowledged": Key(
+            "Some words of a warning, with the reason why it is no fault.", Entries(NOTE_TEXT, most=50)
+        ),
+    }
+)
 RULE_FILE = Keys(
     {
         "format": Key("The version of this format.", whole(FORMAT, FORMAT), default=FORMAT),
@@ -424,5 +452,6 @@ RULE_FILE = Keys(
         "deck": Key("The cards, if they are not one standard deck.", DECK_KEYS),
         "rankings": Key("One table for each ranking of the game's own.", Entries(OWN_RANKING, most=20)),
         "wagers": Key("One table for each wager.", Entries(WAGER, most=50), is_required=True),
+        "sheet": Key("How the math sheet is made out.", SHEET),
     }
 )

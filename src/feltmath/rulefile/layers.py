@@ -1,7 +1,7 @@
 """Lays a game's rule files over one another: base first, then variants, then overrides."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,12 +10,13 @@ from feltmath.model.key_paths import WAGER_DEPTH, KeyPath, dotted
 from feltmath.model.phrases import standard_spelling
 from feltmath.model.rankings import DEFAULT, category_named, ranking_named, squashed
 from feltmath.rulefile.built_in import GAMES, built_in_games
-from feltmath.rulefile.chain import MAX_KEY_DEPTH, RULES_GIVEN, read_chain
+from feltmath.rulefile.chain import MAX_KEY_DEPTH, RULES_GIVEN, read_chain, with_its_logo
+from feltmath.rulefile.folders import DISK, Folder
 from feltmath.rulefile.implied_hands import parts_of
-from feltmath.rulefile.inheritance import forget_notes
+from feltmath.rulefile.inheritance import forget_notes, note_the_inherited_rows
 from feltmath.rulefile.mistakes import Mistake
 from feltmath.rulefile.overrides import read_key
-from feltmath.rulefile.shapes import DROP
+from feltmath.rulefile.shapes import DROP, INHERIT
 from feltmath.rulefile.values import MAX_NAME_LENGTH
 
 VARIANT = " (variant)"
@@ -45,6 +46,8 @@ class Layers:
     table: dict[str, Any] = field(default_factory=dict)
     origins: dict[KeyPath, str] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)  # that were met in merging
+    files: Folder = DISK
+    rows_kept: dict[KeyPath, list[str]] = field(default_factory=dict)  # in the tables that the last changes restated
 
     def source_of(self, key: KeyPath) -> str:
         """Gives the user's file or flag that last set a key of a wager, or else the nearest table around that key."""
@@ -55,11 +58,12 @@ class Layers:
 
     def lay(self, changes: Mapping[str, Any], origin: str | None) -> None:
         """Merges some changes over the rules. `origin` is None for rules that are not the user's to mend."""
+        self.rows_kept = {}
         wagers_last = sorted(changes, key=lambda name: name == "wagers")  # their rows are spelled by the other keys
         self._merge(self.table, {name: changes[name] for name in wagers_last}, (), origin)
 
     def override(self, overrides: Mapping[str, object] | Mapping[KeyPath, object], origin: str = "--set") -> None:
-        changes = [_nested(name, value) for name, value in overrides.items()]
+        changes = [with_its_logo(_nested(name, value), None, self.files) for name, value in overrides.items()]
         is_another_game = any("name" in change or "cards" in change for change in changes)
         forget_notes(self.table, changes, is_another_game)
         for change in changes:
@@ -74,7 +78,8 @@ class Layers:
         within: KeyPath,
         origin: str | None,
         spelling: RowSpelling = NO_WAGER,
-    ) -> None:
+    ) -> Collection[str]:
+        """Gives the keys that were changed, each in its standard spelling."""
         spelt: dict[str, str] = {}
         if len(within) == WAGER_DEPTH:
             spelling = _spelling_in(self.table, table, changes)
@@ -94,10 +99,18 @@ class Layers:
                     self.mistakes.append(Mistake(key, f"nothing to drop: {unknown('key', name, table)}", origin))
                 table.pop(name, None)
             elif isinstance(value, Mapping):
-                table[name] = _table_to_merge_into(table, name)
-                self._merge(table[name], value, key, origin, spelling)
+                inherits = value.get(INHERIT) is not False
+                table[name] = _table_to_merge_into(table, name) if inherits else {}
+                restated = self._merge(table[name], _without_the_switch(value), key, origin, spelling)
+                if _has_rows_for_keys(key) and name != "hands":
+                    self.rows_kept[key] = [row for row in table[name] if row not in restated]
             else:
                 table[name] = value
+        return spelt
+
+
+def _without_the_switch(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if not (name == INHERIT and isinstance(value, bool))}
 
 
 def _table_to_merge_into(table: Mapping[str, Any], name: str) -> dict[str, Any]:
@@ -171,15 +184,17 @@ def _as_a_phrase(name: str, spelling: RowSpelling) -> str | None:
     return "four deuces" if phrase == "four 2s" and spelling.has_wild_cards else phrase
 
 
-def read_layers(game: str | os.PathLike[str] | Mapping[str, Any]) -> Layers:
+def read_layers(game: str | os.PathLike[str] | Mapping[str, Any], files: Folder = DISK) -> Layers:
     """Reads a game's file or its rules, and the files that it extends, and merges them."""
-    layers = Layers(RULES_GIVEN if isinstance(game, Mapping) else str(game))
-    files = read_chain(game)
-    for path, table in reversed(files):
+    layers = Layers(RULES_GIVEN if isinstance(game, Mapping) else str(game), files=files)
+    chain = read_chain(game, files)
+    for path, table in reversed(chain):
         is_built_in = path.parent == GAMES
         forget_notes(layers.table, [table], is_another_game=not is_built_in)  # the built-in games have one author
         layers.lay(table, origin=None if is_built_in else str(path))
-    _, own_table = files[0]
+    own_path, own_table = chain[0]
+    if own_path.parent != GAMES:
+        note_the_inherited_rows(layers.table, layers.rows_kept)
     if "name" not in own_table and isinstance(layers.table.get("name"), str):
         layers.table["name"] = variant_name(layers.table["name"])
     return layers

@@ -14,6 +14,7 @@ from feltmath.model.game import READING, RULE, Game, Note, Reading, Wager
 from feltmath.model.key_paths import KeyPath
 from feltmath.rulefile.currency import read_currency
 from feltmath.rulefile.decks import read_deck, read_rankings, unused_rankings
+from feltmath.rulefile.folders import DISK, FilesGiven, Folder
 from feltmath.rulefile.key_check import check_keys
 from feltmath.rulefile.keys import RULE_FILE, WAGER
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile, read_ante_play
@@ -28,6 +29,7 @@ from feltmath.rulefile.mistakes import Mistakes
 from feltmath.rulefile.notes import check_the_paytables_named, set_notes_aside, with_notes
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
+from feltmath.rulefile.sheet_settings import read_sheet_settings
 from feltmath.rulefile.values import one_of
 
 MAX_HANDS = 2**63 - 1  # counts are held in 64 bits
@@ -45,8 +47,12 @@ MAIN_KINDS = {
 SIDE_KINDS = {"side": read_side_bet, "progressive": read_progressive}
 
 
-def load_game(game: GameSource, *, overrides: Mapping[str, object] | None = None) -> Game:
+def load_game(
+    game: GameSource, *, overrides: Mapping[str, object] | None = None, files: Mapping[str, bytes] | None = None
+) -> Game:
     """Loads a built-in game, a rule file or a dict of rules. `overrides` changes rules by their dotted keys.
+
+    With `files`, a rule file and whatever it names are taken from among those, and never from the disk.
 
     >>> load_game("caribbean-stud", overrides={"wagers.main.dealer_qualifies": "A-Q"}).name
     'Caribbean Stud'
@@ -55,7 +61,8 @@ def load_game(game: GameSource, *, overrides: Mapping[str, object] | None = None
         raise RuleError("overrides must map dotted keys to values")
     if isinstance(game, Game) and not overrides:
         return game
-    layers = _layers_of(game) if isinstance(game, Game) else read_layers(game)
+    folder = DISK if files is None else FilesGiven(files)
+    layers = _layers_of(game, folder) if isinstance(game, Game) else read_layers(game, folder)
     layers.override(overrides or {})
     return _read_game(layers)
 
@@ -67,9 +74,9 @@ def changed(game: Game, changes: Mapping[KeyPath, object]) -> Game:
     return _read_game(layers)
 
 
-def _layers_of(game: Game) -> Layers:
-    layers = Layers(game.name)
-    layers.lay(game.rules_and_notes, origin=None)
+def _layers_of(game: Game, files: Folder = DISK) -> Layers:
+    layers = Layers(game.name, files=files)
+    layers.lay(game.rules_and_notes | {"sheet": game.sheet.as_a_table()}, origin=None)
     return layers
 
 
@@ -131,7 +138,7 @@ def _build_game(top: Section) -> Game:
             wager = replace(wager, readings=readings, cautions=(*wager.cautions, *unused_rankings(top)))
         wagers[wager_id] = with_notes(wager, notes[wager_id], is_a_side_bet)
     resolved_notes = {wager_id: section.resolved for wager_id, section in notes.items() if section.resolved}
-    return Game(name, cards, setting.piles, wagers, top.resolved, resolved_notes, currency)
+    return Game(name, cards, setting.piles, wagers, top.resolved, resolved_notes, currency, read_sheet_settings(top))
 
 
 def _wager_section(listed: Section, wager_id: str) -> Section:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from feltmath.errors import unknown
 from feltmath.model.game import RULE, Note, Wager
-from feltmath.rulefile.inheritance import PAYTABLE_NOTES, READINGS
+from feltmath.rulefile.inheritance import INHERITED, PAYTABLE_NOTES, READINGS
 from feltmath.rulefile.keys import NOTE_KEYS
 from feltmath.rulefile.section import Section
 
@@ -29,6 +29,7 @@ def with_notes(wager: Wager, section: Section, is_a_side_bet: bool) -> Wager:
     """Gives the wager with its notes attached. They have been checked already."""
     paytables = section.section(PAYTABLE_NOTES, required=False)
     readings = section.section(READINGS, required=False)
+    inherited = section.section(INHERITED, required=False)
     is_optional = section.optional_value("optional")
     for topic in readings.table:  # a note on a question that this variant does not raise is kept too
         _read_note(readings.section(topic), Note())
@@ -37,6 +38,7 @@ def with_notes(wager: Wager, section: Section, is_a_side_bet: bool) -> Wager:
         note=Note(RULE, section.optional_value("source"), section.optional_value("note")),
         is_optional=is_a_side_bet if is_optional is None else is_optional,
         paytable_notes={name: _read_note(paytables.section(name), Note()) for name in paytables.table},
+        inherited={name: inherited.value(name, store=list) for name in inherited.table},
         readings=tuple(
             replace(each, note=_read_note(readings.section(each.topic, required=False), each.note))
             for each in wager.readings

@@ -6,11 +6,12 @@ A variant states only what differs, and may drop anything. So no key is required
 from typing import Any
 
 from feltmath.rulefile.keys import RULE_FILE
-from feltmath.rulefile.shapes import DROP, ByKind, Entries, Keys, ListOf, Scalar, ScalarOrTable, Shape
+from feltmath.rulefile.shapes import DROP, INHERIT, ByKind, Entries, Keys, ListOf, Scalar, ScalarOrTable, Shape
 
 Schema = dict[str, Any]
 
 TABLE_OR_DROP = {"type": ["object", "string"], "pattern": f"^{DROP}$"}
+SWITCH = {INHERIT: {"description": "With false, this table replaces the inherited one.", "type": "boolean"}}
 LIST_OR_DROP = {"type": ["array", "string"], "pattern": f"^{DROP}$"}
 
 
@@ -40,7 +41,7 @@ def _schema(shape: Shape, definitions: dict[str, Schema]) -> Schema:
             return {"allOf": [{"$ref": f"#/definitions/{name}"}]}
         case Entries(each, most):
             limit = {"maxProperties": most} if most else {}
-            return {**TABLE_OR_DROP, **limit, "additionalProperties": _schema(each, definitions)}
+            return {**TABLE_OR_DROP, **limit, "properties": SWITCH, "additionalProperties": _schema(each, definitions)}
         case ListOf(each, most):
             return {**LIST_OR_DROP, "minItems": 1, "maxItems": most, "items": _schema(each, definitions)}
         case ScalarOrTable(scalar, table):
@@ -50,7 +51,7 @@ def _schema(shape: Shape, definitions: dict[str, Schema]) -> Schema:
 
 
 def _table(properties: Schema) -> Schema:
-    return {**TABLE_OR_DROP, "properties": properties, "additionalProperties": False}
+    return {**TABLE_OR_DROP, "properties": properties | SWITCH, "additionalProperties": False}
 
 
 def _properties(shape: Keys, definitions: dict[str, Schema]) -> Schema:
@@ -74,7 +75,7 @@ def _by_kind(shape: ByKind, definitions: dict[str, Schema]) -> Schema:
         conditions.append(
             {
                 "if": {"type": "object", "required": ["kind"], "properties": {"kind": {"const": kind}}},
-                "then": {"propertyNames": {"enum": list(properties)}, "properties": narrower},
+                "then": {"propertyNames": {"enum": [*properties, INHERIT]}, "properties": narrower},
             }
         )
     return _table(of_any_kind) | {"allOf": conditions}

@@ -8,6 +8,7 @@ from typing import Any
 from feltmath.rulefile.values import one_of, whole_number
 
 DROP = "drop"  # the value with which a variant removes what it inherits
+INHERIT = "inherit"  # any table with this set to false replaces the one that it would be laid over
 
 
 class Hashed(Enum):

@@ -26,10 +26,10 @@ def read_name(value: object) -> str:
     return unicodedata.normalize("NFC", value.strip())
 
 
-def read_note_text(value: object) -> str:
+def read_note_text(value: object, longest: int = MAX_NOTE_LENGTH) -> str:
     text = " ".join(value.split()) if isinstance(value, str) else ""
-    if not 0 < len(text) <= MAX_NOTE_LENGTH:
-        raise RuleError(f"expected text of 1 to {MAX_NOTE_LENGTH} characters, not {quoted(value)}")
+    if not 0 < len(text) <= longest:
+        raise RuleError(f"expected text of 1 to {longest:,} characters, not {quoted(value)}")
     if any(unicodedata.category(letter) in _CONTROL_CHARACTERS for letter in text):
         raise RuleError(f"{quoted(value)} holds a control character")
     return text
@@ -75,6 +75,10 @@ def one_of(choices: Iterable[str], what: str = "value") -> Callable[[object], st
 def as_a_list(value: object) -> list[object]:
     """Gives the values of a key that takes one value or a list of them."""
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def read_names(value: object) -> list[str]:
+    return list(map(read_name, as_a_list(value)))
 
 
 def read_bet_sizes(value: object) -> tuple[Fraction, ...]:

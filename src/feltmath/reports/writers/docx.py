@@ -19,7 +19,7 @@ from feltmath.reports.document import Block, Bullets, Chart, Document, Formula, 
 from feltmath.reports.writers.png import pictures
 
 PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Mm(215.9), Mm(279.4))}
-MARGIN = Mm(20)
+MARGIN, LOGO_WIDTH, ROOM_TO_SIGN = Mm(20), Mm(48), Mm(13)
 TEXT_STYLES = {"plain": "Normal", "note": "Note", "warning": "Warning", "code": "Code"}
 NO_DATE = datetime(2000, 1, 1)  # so that the same sheet is the same bytes
 MAX_UNWRAPPED = 34  # characters of text in a column
@@ -39,6 +39,8 @@ def write(document: Document) -> bytes:
     page.footer.paragraphs[0]._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
 
     writer = _BlockWriter(word, PAPERS[document.paper][0] - 2 * MARGIN, pictures(document.blocks))
+    if document.logo:
+        writer.paragraph("", "Logo").add_run().add_picture(BytesIO(document.logo), width=LOGO_WIDTH)
     writer.paragraph(document.subtitle, "Subtitle")
     writer.paragraph(document.title, "Title")
     for previous, block in pairwise([*document.blocks[:1], *document.blocks]):
@@ -84,7 +86,8 @@ class _BlockWriter:
     def add(self, block: Block, follows_a_heading: bool) -> None:
         match block:
             case Heading(text, level):
-                self.paragraph(text, f"Heading{level}").paragraph_format.page_break_before = block.new_page or None
+                style_id = f"Heading{level}" if block.is_numbered else "UnnumberedHeading"
+                self.paragraph(text, style_id).paragraph_format.page_break_before = block.new_page or None
             case Text(text, style):
                 leads_in = follows_a_heading or text.endswith(":")
                 self.paragraph(text, TEXT_STYLES[style]).paragraph_format.keep_with_next = leads_in or None
@@ -103,7 +106,7 @@ class _BlockWriter:
     def _table(self, block: Table) -> None:
         rows = [list(block.columns), *block.texts] if block.columns else block.texts
         numeric = block.numeric or [False] * len(block.columns)
-        lengths = _lengths(block)
+        lengths = [1] * len(block.columns) if block.to_sign else _lengths(block)
         is_wide = sum(_needs(lengths, CHARACTER)) > self.width
         widths = _widths(lengths, SMALL_CHARACTER if is_wide else CHARACTER, self.width)
         table = self.word.add_table(0, len(widths), "Sheet Table")
@@ -119,6 +122,8 @@ class _BlockWriter:
             row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
             if block.columns and number == 0:
                 row._tr.trPr.append(OxmlElement("w:tblHeader"))
+            elif block.to_sign:
+                row.height = ROOM_TO_SIGN
             for cell, text, style in zip(row.cells, texts, styles, strict=True):
                 (paragraph,) = cell.paragraphs
                 paragraph.add_run(text)

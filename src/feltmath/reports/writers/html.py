@@ -21,7 +21,8 @@ def fragment(blocks: Sequence[Block]) -> str:
 
 def _render(template: str, blocks: Sequence[Block], document: Document | None) -> str:
     pictures = {chart: b64encode(svg.encode()).decode() for chart, svg in drawings(blocks).items()}
-    return templates().get_template(template).render(document=document, blocks=blocks, pictures=pictures)
+    logo = b64encode(document.logo).decode() if document and document.logo else None
+    return templates().get_template(template).render(document=document, blocks=blocks, pictures=pictures, logo=logo)
 
 
 @cache

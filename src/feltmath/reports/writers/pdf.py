@@ -28,6 +28,7 @@ def write(document: Document) -> bytes:
         "subtitle": document.subtitle,
         "footer": document.footer,
         "stamp": document.stamp,
+        "logo": list(document.logo or b""),
         "paper": PAPERS[document.paper],
         "blocks": [{"kind": type(block).__name__, **_fields(block, drawn)} for block in document.blocks],
     }
@@ -88,5 +89,6 @@ def _table_fields(table: Table) -> dict[str, Any]:
         "numeric": table.numeric,
         "total": table.has_total,
         "grid": table.grid,
+        "signed": table.to_sign,
         "sticky": not table.columns,
     }

@@ -24,21 +24,22 @@
 #show figure.caption: set text(9pt, faint)
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
-// `spare` is width to share out as padding, which spreads a narrow table towards the page's width.
+// `spare` is width to share out as padding, which spreads a narrow table to the page's width.
 #let laid-out(each, size, spare, wrapped: wrap => calc.sqrt(wrap) * 1fr) = {
   let headed = each.columns.len() > 0
   let last = each.rows.len() - 1 + int(headed)
-  let folds(x, y) = each.grid and y > 0 and each.rows.at(y - 1).at(x) == "F"
+  let folds(x, y) = each.grid and y > 0 and each.rows.at(y - 1).at(x) in ("F", "fold")
   set text(size)
   show table.cell: it => if (headed and it.y == 0) or (each.total and it.y == last) { strong(it) } else { it }
   table(
-    columns: each.wraps.map(wrap => if wrap > 0 { wrapped(wrap) } else { auto }),
+    columns: each.wraps.map(wrap => if each.signed { 1fr } else if wrap > 0 { wrapped(wrap) } else { auto }),
+    rows: if each.signed { (auto, 13mm) } else { auto },
     inset: (x, y) => {
       let gap = spare / calc.max(1, each.wraps.len() - 1)
       let side = if each.grid { (left: 0.3em + gap / 2, right: 0.3em + gap / 2) } else { (left: 0.5em + gap, right: 0.5em) }
       (y: if each.grid { 0.28em } else { 0.38em }) + if x == 0 { (x: 0.5em) } else { side }
     },
-    align: (x, y) => if each.numeric.at(x) { right } else if each.grid and x > 0 { center } else { left },
+    align: (x, y) => if each.signed { bottom } else if each.numeric.at(x) { right } else if each.grid and x > 0 { center } else { left },
     fill: (x, y) => if headed and y == 0 { rgb("#e9f0eb") } else if folds(x, y) { rgb("#f6e4df") },
     stroke: (x, y) => (
       top: if y == 0 or (each.total and y == last) { 0.7pt + felt } else { 0.3pt + rgb("#d5dad5") },
@@ -50,12 +51,13 @@
 }
 
 // A table too wide for the page is set smaller, never clipped.
-#let fitted(each) = block(breakable: each.rows.len() > 24, sticky: each.sticky, layout(space => {
+#let fitted(each) = block(breakable: each.rows.len() > 24 or each.wraps.any(wrap => wrap > 90), sticky: each.sticky, layout(space => {
   let wraps = each.wraps.sum() > 0
-  let size = if wraps { 9pt } else { 9.5pt }
+  let size = 9pt
+  if each.signed { return laid-out(each, size, 0pt) }
   let width = measure(laid-out(each, size, 0pt, wrapped: wrap => 14em)).width + 2pt
   if width > space.width { return laid-out(each, size * (space.width / width), 0pt) }
-  laid-out(each, size, if wraps { 0pt } else { calc.min(space.width - width, 70pt * (each.wraps.len() - 1)) })
+  laid-out(each, size, if wraps { 0pt } else { space.width - width })
 }))
 
 #let typeset(term) = {
@@ -63,16 +65,17 @@
   if "above" in term { math.frac(term.above, term.below) } else { math.attach(symbol(term.letter), b: term.subscript) }
 }
 
-#v(16mm)
+#if doc.logo.len() > 0 { place(top + right, dy: -12mm, image(bytes(doc.logo), width: 48mm, alt: "Logo")) }
 #text(12pt, faint, tracking: 0.08em, upper(doc.subtitle))
-#block(above: 0.9em, below: 1.6em, text(30pt, felt, weight: "bold", doc.title))
+#block(above: 0.9em, below: 1.2em, text(26pt, felt, weight: "bold", doc.title))
 
-#let contents-at = doc.blocks.position(each => each.kind == "Heading")
 #for (place, each) in doc.blocks.enumerate() {
-  if place == contents-at { outline(depth: 2, indent: 1.2em) }
-  if each.kind == "Heading" {
+  if each.kind == "Contents" {
+    pagebreak(weak: true)
+    outline(depth: 2, indent: 1.2em)
+  } else if each.kind == "Heading" {
     if each.new_page { pagebreak(weak: true) }
-    heading(level: each.level, each.text)
+    heading(level: each.level, each.text, ..if not each.is_numbered { (numbering: none) })
   } else if each.kind == "Text" {
     let before-chart = doc.blocks.at(place + 1, default: each).kind == "Chart"
     let leads-in = each.text.ends-with(":") or doc.blocks.at(place - 1).kind == "Heading" or before-chart

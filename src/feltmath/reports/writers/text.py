@@ -1,11 +1,12 @@
 """Plain text for a terminal."""
 
-from textwrap import fill
+from collections.abc import Sequence
+from textwrap import fill, wrap
 
 from feltmath.reports.document import Block, Bullets, Document, Heading, Table, Text
 
-WIDTH = 110
-TITLE_MARGIN = 2
+WIDTH = 100
+GAP = "  "  # between columns
 
 
 def write(document: Document) -> str:
@@ -46,14 +47,32 @@ def _table(table: Table) -> str:
         widths = [0] * len(table.columns)
         numeric = [False] * len(table.columns)
     if table.columns:
-        widths = [max(width, len(title) + TITLE_MARGIN) for width, title in zip(widths, table.columns, strict=True)]
+        titles = _titles(table.columns, widths)
+        widths = [max(width, *map(len, lines)) for width, lines in zip(widths, titles, strict=True)]
+        depth = max(map(len, titles))
         rule = ["-" * width for width in widths]
-        rows = [list(table.columns), rule, *rows]
+        headings = zip(*([""] * (depth - len(lines)) + lines for lines in titles), strict=True)
+        rows = [*map(list, headings), rule, *rows]
         if table.has_total:
             rows.insert(-1, rule)
 
     def line(row: list[str]) -> str:
         cells = zip(row, widths, numeric, strict=True)
-        return "  ".join(cell.rjust(width) if is_numeric else cell.ljust(width) for cell, width, is_numeric in cells)
+        return GAP.join(cell.rjust(width) if is_numeric else cell.ljust(width) for cell, width, is_numeric in cells)
 
     return "\n".join(line(row).rstrip() for row in rows)
+
+
+def _titles(columns: Sequence[str], widths: list[int]) -> list[list[str]]:
+    """Gives the lines of each column's title. Titles wrap only where that makes the table fit."""
+
+    def fits(titles: list[list[str]]) -> bool:
+        needs = [max(width, *map(len, lines)) for width, lines in zip(widths, titles, strict=True)]
+        return sum(needs) + len(GAP) * (len(needs) - 1) <= WIDTH
+
+    whole = [[title] for title in columns]
+    wrapped = [
+        wrap(title, max(width, len(title) * 2 // 3, 1), break_long_words=False) or [""]
+        for title, width in zip(columns, widths, strict=True)
+    ]
+    return wrapped if fits(wrapped) and not fits(whole) else whole

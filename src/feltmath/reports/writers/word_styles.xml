@@ -16,13 +16,21 @@
     </w:style>
     <w:style w:type="paragraph" w:styleId="Subtitle">
       <w:name w:val="Subtitle"/><w:basedOn w:val="Normal"/><w:qFormat/>
-      <w:pPr><w:spacing w:before="600" w:after="60"/></w:pPr>
+      <w:pPr><w:spacing w:before="0" w:after="60"/></w:pPr>
       <w:rPr><w:caps/><w:color w:val="555555"/><w:sz w:val="24"/></w:rPr>
     </w:style>
     <w:style w:type="paragraph" w:styleId="Heading1">
       <w:name w:val="heading 1"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
       <w:pPr><w:keepNext/><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr><w:spacing w:before="360" w:after="120"/><w:outlineLvl w:val="0"/></w:pPr>
       <w:rPr><w:b/><w:color w:val="17603F"/><w:sz w:val="30"/></w:rPr>
+    </w:style>
+    <w:style w:type="paragraph" w:styleId="UnnumberedHeading">
+      <w:name w:val="Unnumbered Heading"/><w:basedOn w:val="Heading1"/><w:next w:val="Normal"/><w:qFormat/>
+      <w:pPr><w:numPr><w:numId w:val="0"/></w:numPr><w:ind w:left="0" w:firstLine="0"/><w:outlineLvl w:val="0"/></w:pPr>
+    </w:style>
+    <w:style w:type="paragraph" w:styleId="Logo">
+      <w:name w:val="Logo"/><w:basedOn w:val="Normal"/>
+      <w:pPr><w:spacing w:before="0" w:after="0"/><w:jc w:val="right"/></w:pPr>
     </w:style>
     <w:style w:type="paragraph" w:styleId="Heading2">
       <w:name w:val="heading 2"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>

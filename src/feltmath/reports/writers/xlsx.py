@@ -15,6 +15,7 @@ from feltmath.reports.document import (
     Bullets,
     Cell,
     Chart,
+    Contents,
     Document,
     Figure,
     Formula,
@@ -88,6 +89,8 @@ class _WorkbookWriter:
                 self._paragraph(block.text, {})
             case Table():
                 self._table(block)
+            case Contents():
+                return  # the tabs are the contents
             case Chart():
                 return  # the PDF and the page have the charts; here they would go stale as pays are changed
         self.row += 1

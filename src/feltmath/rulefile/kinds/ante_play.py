@@ -13,7 +13,7 @@ from feltmath.model.rankings import DEFAULT, check_size
 from feltmath.model.schedules import Rows, Schedule, ranges_of
 from feltmath.rulefile.kinds import common, settlement
 from feltmath.rulefile.kinds.settlement import ANTE, BETS, BLIND, SETTLE, UsualBet
-from feltmath.rulefile.kinds.settlement_readings import with_settlement_readings
+from feltmath.rulefile.kinds.settlement_readings import long_flush_reading, ties_reading, with_settlement_readings
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.strategies import read_strategies
 from feltmath.rulefile.values import whole_number
@@ -55,14 +55,13 @@ def read_ante_play(section: Section, cards: int) -> Wager:
     strategies = read_strategies(section, hand, streets)
     larger_on_a_tie = common.read_larger_on_a_tie(section)
     several_sizes = any(limit != min_play for limit in _limits_in_use(max_play, hand))
-    each_bet = f"The ante, {'the blind, ' if BLIND in section.resolved else ''}the Play wager and any ante bonus, each"
     readings = (
         *common.hand_readings(section, hand),
         *_showdown_readings(section, hand, paytables),
         *_play_readings(cards, shown, several_sizes),
         common.tie_reading(section, larger_on_a_tie),
         *common.money_readings(section),
-        *common.cap_readings(caps, each_bet, section.currency),
+        *common.cap_readings(caps, section.currency),
     )
     is_usual = not any(key in section.resolved for key in KEYS_THAT_SETTLE)
     wager = Wager(
@@ -162,34 +161,38 @@ def _read_max_play(section: Section, basics: common.Basics, min_play: Fraction) 
 
 def _showdown_readings(section: Section, hand: View, paytables: Mapping[str, Schedule[Pay]]) -> Iterator[Reading]:
     if hand.ranking.by_length:
-        question = "A dealer flush longer than the qualifier, with lower ranks?"
-        yield Reading("long_flush", question, "It qualifies: length comes first.")
+        yield long_flush_reading()
     yield Reading(
         "dealer_misses",
         "The player stays and the dealer does not qualify?",
-        "The ante wins 1 to 1 and the Play wager is returned, whatever the player holds.",
+        "If the dealer does not qualify, the ante wins 1 to 1 and the Play wager is returned, whatever the player "
+        "holds.",
+        other_answer="The ante then goes to the better hand.",
+        other={(*section.key, "if_dealer_misses", ANTE): "plays"},
     )
-    yield Reading("ties", "How are ties broken?", "By every rank that plays, never by suit. Equal hands push.")
-    yield Reading("paid_by_hand", "Which wager does the paytable pay?", "The Play wager. The ante pays 1 to 1.")
+    yield ties_reading(section, has_blind=False)
+    yield Reading(
+        "paid_by_hand",
+        "Which wager does the paytable pay?",
+        "The paytable pays the Play wager. A winning ante is paid 1 to 1.",
+        other_answer="The paytable pays the ante against a dealer who qualifies, and the Play wager is paid 1 to 1.",
+        other={(*section.key, SETTLE, ANTE, "win"): "paytable", (*section.key, SETTLE, BETS, "win"): 1},
+    )
     lowest = hand.ranking.categories[0].name
     if all(pays.values.get(lowest) == EVEN_MONEY for pays in paytables.values()):
-        pushes = {(*section.key, "paytables", table, lowest): "push" for table in paytables}
-        question = f"What does a win with {lowest} pay on the Play wager?"
-        key = f'paytable row "{lowest}"'
-        yield Reading("lowest_win", question, "1 to 1.", key, other_answer="Nothing: it is returned.", other=pushes)
+        yield Reading(
+            "lowest_win",
+            f"What does a win with {lowest} pay on the Play wager?",
+            f"A win with {lowest} pays 1 to 1 on the Play wager.",
+            key=f'paytable row "{lowest}"',
+            other_answer="The Play wager is only returned.",
+            other={(*section.key, "paytables", table, lowest): "push" for table in paytables},
+        )
 
 
 def _play_readings(cards: int, shown: int, several_sizes: bool) -> Iterator[Reading]:
     if several_sizes:
-        yield Reading(
-            "play_size",
-            "How large may the Play wager be?",
-            "Any size from the minimum to the limit.",
-            "min_play, max_play",
-        )
-    seen = f"All {cards} cards"
-    if shown == 1:
-        seen += " and the upcard"
-    elif shown > 1:
-        seen += f" and {shown} of the dealer's"
-    yield Reading("sees", "What does the optimal player see?", f"{seen}, and no other player's.").as_an_assumption()
+        answer = "The Play wager may be of any size from the minimum to the limit."
+        yield Reading("play_size", "How large may the Play wager be?", answer, "min_play, max_play")
+    upcards = {0: "none of the dealer's", 1: "the dealer's upcard"}.get(shown, f"{shown} of the dealer's")
+    yield common.sight_reading(f"all {cards} cards of the hand, {upcards}")

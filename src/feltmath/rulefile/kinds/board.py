@@ -8,6 +8,7 @@ from feltmath.model.amounts import stored
 from feltmath.model.bets import TAKING_BACK, Action, Street
 from feltmath.model.deal import BOARD, Pile
 from feltmath.model.game import Reading
+from feltmath.rulefile.kinds.common import ONLY_A_CONVENTION, sight_reading
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.values import as_a_list, one_of, whole_number
 
@@ -102,10 +103,9 @@ def check_ways_to_bet(section: Section, streets: Sequence[Street], most: int) ->
 
 def street_readings(unit: str, streets: Sequence[Street], upcards: int = 0, hands: int = 1) -> Iterator[Reading]:
     staked = "the bets not taken back" if any(each.is_staked_early for each in streets) else "everything staked"
-    answer = f"{'One' if hands > 1 else 'The'} {unit} alone. The element of risk counts {staked}."
-    yield Reading("edge", "What is the house edge a share of?", answer)
-    answer = "Cards shown together are unordered, and cards shown one after another are ordered."
-    yield Reading("deals", "What counts as one deal?", answer)
-    cards = "The player's own cards, any upcard" if upcards else "The player's own cards"
-    answer = f"{cards} and the board so far, and no other player's."
-    yield Reading("sees", "What does the optimal player see?", answer).as_an_assumption()
+    base = f"{'one' if hands > 1 else 'the'} {unit}"
+    answer = f"The house edge is a share of {base} alone. The element of risk counts {staked}."
+    yield Reading("edge", "What is the house edge a share of?", answer, effect=ONLY_A_CONVENTION)
+    answer = "In counting deals, cards shown together are unordered, and cards shown one after another are ordered."
+    yield Reading("deals", "What counts as one deal?", answer, effect=ONLY_A_CONVENTION)
+    yield sight_reading(f"the hole cards, the board so far, {'the upcard' if upcards else 'nothing that is face down'}")

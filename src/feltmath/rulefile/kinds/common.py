@@ -15,7 +15,7 @@ from feltmath.model.clauses import Clause, atoms_in, is_only_natural_or_wild, vi
 from feltmath.model.deal import Pile, View
 from feltmath.model.game import Reading
 from feltmath.model.phrases import Phrase, read_phrase
-from feltmath.model.rankings import DEFAULT, HIGHEST, LOWEST, SECOND_HIGHEST, Ranking, check_size
+from feltmath.model.rankings import DEFAULT, NO_WHEEL, Ranking, check_size
 from feltmath.model.schedules import Rows, Schedule, in_order, in_order_of_worth
 from feltmath.model.thresholds import Threshold, read_threshold
 from feltmath.rulefile.implied_hands import ImpliedHand, implied_hand
@@ -24,6 +24,8 @@ from feltmath.rulefile.mistakes import Mistake
 from feltmath.rulefile.named_hands import read_named_hands
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
+
+ONLY_A_CONVENTION = "There is none. This only says how the figures are stated."
 
 Table = TypeVar("Table")
 Value = TypeVar("Value")
@@ -84,10 +86,10 @@ def unused_hands(section: Section, basics: Basics) -> tuple[str, ...]:
 def two_rows_reading(schedules: Iterable[Schedule[Any]], has_meters: bool = False) -> Iterator[Reading]:
     clauses = [clause for schedule in schedules for _, clause in schedule.rows.named]
     if any(map(is_only_natural_or_wild, clauses)):
-        answer = "When it is made with no card used as a wild card. A wild card that stands for itself is natural."
+        answer = "A hand is natural if it uses no card as a wild card. A wild card that stands for itself is natural."
         yield Reading("natural", "When is a hand natural, and not wild?", answer)
     if clauses:
-        answer = "The one that pays more is paid."
+        answer = "A deal that fits two rows of the paytable is paid for the one that pays more."
         if has_meters:
             answer += " A share of a meter counts as more than any fixed prize, and shares are compared at the seeds."
         yield Reading("two_rows", "A deal that fits two rows?", answer)
@@ -285,15 +287,23 @@ def switch(section: Section, question: str, key: str, answers: Mapping[object, s
 
 def hand_readings(section: Section, hand: View) -> Iterator[Reading]:
     if hand.ranking.has_ace_switch:
-        answers: dict[object, str] = {True: "Yes (A-2-3). It never wraps (K-A-2).", False: "No: it is high only."}
+        answers: dict[object, str] = {
+            True: "In a straight flush the ace is high, or low as in A-2-3. K-A-2 is not a run.",
+            False: "In a straight flush the ace is high only.",
+        }
         yield switch(section, "Is the ace also low in a straight flush?", "ace_low", answers, hand.ace_low)
-        yield Reading("two_straight_flushes", "Two straight flushes in one hand?", "Only the longest pays.")
+        answer = "A hand that holds two straight flushes is paid for the longer one only."
+        yield Reading("two_straight_flushes", "Two straight flushes in one hand?", answer)
     elif hand.ranking.by_length:
-        yield Reading("equal_suits", "Two suits of equal length?", "The higher-ranked one plays. Suits have no order.")
+        answer = "If two suits in a hand are equally long, the one with the higher ranks plays."
+        yield Reading("equal_suits", "Two suits of equal length?", answer)
     else:
         yield from _straight_readings(hand.ranking)
     if hand.deck.wilds:
-        answer = "It ties the same hand without them. In a flush, a wild card is the highest card that the flush lacks."
+        answer = (
+            "A hand made with wild cards ties the same hand made without them. In a flush, a wild card is the highest "
+            "card that the flush lacks."
+        )
         yield Reading("wild_cards", "How does a hand with wild cards rank?", answer)
 
 
@@ -303,13 +313,14 @@ def _straight_readings(ranking: Ranking) -> Iterator[Reading]:
         return
     low_cards = range(faces[0], faces[0] + length - 1)
     if {ACE, *low_cards} < set(faces):
-        answers = {LOWEST: "Yes, the lowest.", SECOND_HIGHEST: "Yes, the second highest.", HIGHEST: "Yes, the highest."}
-        answer = answers.get(ranking.wheel, "No.")
+        run = "-".join(map(face_name, [ACE, *low_cards]))
+        answer = f"{run} is not a straight." if ranking.wheel == NO_WHEEL else f"{run} is the {ranking.wheel} straight."
         if ranking.wraps:
             answer += " A straight may also turn the corner, and those that do rank lowest, by the card that ends them."
-        yield Reading("low_straight", f"Is {'-'.join(map(face_name, [ACE, *low_cards]))} a straight?", answer)
+        yield Reading("low_straight", f"Is {run} a straight?", answer)
     if len(faces) < faces[-1] - faces[0] + 1:
-        yield Reading("missing_ranks", "Can a straight pass over a rank that the deck lacks?", "No.")
+        answer = "A straight cannot pass over a rank that the deck lacks."
+        yield Reading("missing_ranks", "Can a straight pass over a rank that the deck lacks?", answer)
 
 
 def read_larger_on_a_tie(section: Section) -> bool:
@@ -317,7 +328,10 @@ def read_larger_on_a_tie(section: Section) -> bool:
 
 
 def tie_reading(section: Section, larger_on_a_tie: bool) -> Reading:
-    answers: dict[object, str] = {size: f"The {size} wager is chosen." for size in ("smaller", "larger")}
+    answers: dict[object, str] = {
+        size: f"Where two actions have equal value, the player makes the {size} wager."
+        for size in ("smaller", "larger")
+    }
     chosen = "larger" if larger_on_a_tie else "smaller"
     return switch(section, "Two actions of equal value?", "equal_actions", answers, chosen)
 
@@ -327,7 +341,8 @@ def money_readings(section: Section, several_bets: bool = False) -> Iterator[Rea
     rules = section.resolved
     if any(holds_money(rules.get(key)) for key in ("paytables", "ante_bonus", "other_wins", "settle")):
         once = " A hand wins it once, however many bets are out." if several_bets else ""
-        yield Reading("money_pays", "A pay that is written as money?", f"It is that much money at any stake.{once}")
+        answer = f"A pay that is written as money is that much money at any stake.{once}"
+        yield Reading("money_pays", "A pay that is written as money?", answer)
 
 
 def holds_money(value: object) -> bool:
@@ -335,12 +350,18 @@ def holds_money(value: object) -> bool:
     return any(map(holds_money, value.values())) if isinstance(value, Mapping) else is_money(value)
 
 
-def cap_readings(caps: Caps, each_bet: str, currency: str) -> Iterator[Reading]:
+def cap_readings(caps: Caps, currency: str) -> Iterator[Reading]:
     if caps.each:
-        answer = f"{each_bet} by itself, up to {money(caps.each, currency)}. The stake is returned on top."
+        answer = f"No single bet or bonus wins more than {money(caps.each, currency)}. The stake is returned on top."
         yield Reading("max_payout", "What does the payout cap limit?", answer, "max_payout")
     if caps.total:
-        answer = f"All that one hand wins on this wager's bets, up to {money(caps.total, currency)}. "
+        answer = f"One hand wins at most {money(caps.total, currency)} on all of this wager's bets together. "
         answer += "Stakes are returned on top, and side bets do not count."
         question = "What does the limit on a hand's total win cover?"
         yield Reading("max_total_payout", question, answer, "max_total_payout")
+
+
+def sight_reading(seen: str) -> Reading:
+    answer = f"The player sees {seen}, and no other player's cards."
+    effect = "A player who sees more can do better."
+    return Reading("sees", "What does the optimal player see?", answer, effect=effect).as_an_assumption()

@@ -45,7 +45,7 @@ def read_draw(section: Section, cards: int) -> Wager:
             *common.hand_readings(section, basics.hand),
             *_draw_readings(section, basics.hand, equal_holds),
             *common.two_rows_reading(paytables.values()),
-            *common.cap_readings(caps, "This wager's win,", section.currency),
+            *common.cap_readings(caps, section.currency),
             *common.money_readings(section),
         ),
         cautions=common.unused_hands(section, basics),
@@ -56,11 +56,13 @@ def read_draw(section: Section, cards: int) -> Wager:
 
 def _draw_readings(section: Section, hand: View, equal_holds: str) -> Iterator[Reading]:
     left = hand.deck.size - hand.cards
-    answer = f"From the {left} cards that were not dealt. A discard cannot come back."
+    answer = f"The new cards come from the {left} that were not dealt. A discard cannot come back."
     yield Reading("draw", "Where do the new cards come from?", answer)
     then = "and then the one that makes the paytable's top row more often, and so on down the rows."
-    answers: dict[object, str] = {size: f"The one that keeps {size} is taken, {then}" for size in EQUAL_HOLDS}
+    answers: dict[object, str] = {
+        size: f"Of two holds of equal value, the player takes the one that keeps {size}, {then}" for size in EQUAL_HOLDS
+    }
     yield common.switch(section, "Two holds of equal value?", "equal_holds", answers, equal_holds)
     weight = lcm(*(comb(max(left, hand.cards), drawn) for drawn in range(hand.cards + 1)))
     answer = f"Each hand dealt counts {weight:,} times, which the number of draws to every hold divides."
-    yield Reading("deals", "What is one combination?", answer)
+    yield Reading("deals", "What is one combination?", answer, effect=common.ONLY_A_CONVENTION)

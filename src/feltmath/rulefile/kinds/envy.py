@@ -39,5 +39,6 @@ def check_envy(section: Section, envy: Envy | None, paytables: Mapping[str, Sche
 
 def envy_readings(envy: Envy | None, currency: str, figure: str) -> Iterator[Reading]:
     if envy:
-        answer = f"The house, to each other player who made the wager: {envy.in_words(currency)}. "
-        yield Reading("envy", "Who pays envy, and to whom?", f"{answer}The {figure} is that of a player alone.", "envy")
+        answer = f"The house pays envy to each other player who made the wager: {envy.in_words(currency)}."
+        effect = f"The headline {figure} is that of a player alone. It is also given for each size of table."
+        yield Reading("envy", "Who pays envy, and to whom?", answer, "envy", effect=effect)

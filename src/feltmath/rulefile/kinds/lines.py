@@ -52,7 +52,8 @@ def line_of_a_street(street: Section, names: Sequence[str]) -> int | None:
 
 def line_readings(wager: Wager) -> Iterator[Reading]:
     if wager.lines and any(bet.line is None for bet in wager.bets):
-        yield Reading("best_line", "Which hand settles a bet that is on no one hand?", "The one that pays it most.")
+        answer = "A bet that is on no one hand is settled on the hand that pays it most."
+        yield Reading("best_line", "Which hand settles a bet that is on no one hand?", answer)
 
 
 def lines_with_no_street(wager: Wager) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from feltmath.errors import RuleError, quoted
-from feltmath.model.amounts import spell_rate
 from feltmath.model.bets import LOSES, PUSHES, Bet, ByHand, Caps, Odds, Pay, Settlement
 from feltmath.model.deal import View
 from feltmath.model.game import Reading, Wager
@@ -18,6 +17,7 @@ from feltmath.rulefile.house_ways import read_house_ways
 from feltmath.rulefile.kinds import common
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile
 from feltmath.rulefile.kinds.settlement import read_commission
+from feltmath.rulefile.kinds.settlement_readings import commission_reading
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.values import one_of
 
@@ -57,7 +57,7 @@ def read_pai_gow(section: Section, cards: int) -> Wager:
         layout=ByResult(move.push_words),
         readings=(
             *_readings(section, ranking, commission, is_face_up=shown > 0),
-            *common.cap_readings(caps, "This wager's win,", section.currency),
+            *common.cap_readings(caps, section.currency),
             *common.money_readings(section),
         ),
         sources=common.sources_of(section),
@@ -89,16 +89,20 @@ def _read_the_win(table: Section, basics: common.Basics) -> Schedule[Pay]:
 
 
 def _readings(section: Section, ranking: Ranking, commission: Fraction, is_face_up: bool) -> Iterator[Reading]:
-    answers: dict[object, str] = {place: f"It is the {place} straight." for place in (SECOND_HIGHEST, LOWEST)}
+    answers: dict[object, str] = {place: f"A-2-3-4-5 is the {place} straight." for place in (SECOND_HIGHEST, LOWEST)}
     yield common.switch(section, "Where does the straight with a low ace rank?", "wheel", answers, ranking.wheel)
     if ranking.deck.wilds:
-        answer = "It ties the same hand without it. In a flush, the joker is the highest card that the flush lacks."
+        answer = (
+            "A hand made with the joker ties the same hand made without it. In a flush, the joker is the highest card "
+            "that the flush lacks."
+        )
         yield Reading("wild_cards", "How does a hand with the joker rank?", answer)
-    yield Reading("ties", "How are ties broken?", "By every rank, never by suit. Equal hands go to the dealer.")
-    yield Reading("foul", "A front hand that outranks the back?", "No hand is set so.")
+    answer = "Two hands of one kind are compared by every rank, and never by suit. Equal hands go to the dealer."
+    yield Reading("ties", "How are ties broken?", answer)
+    yield Reading("foul", "A front hand that outranks the back?", "No hand is set with the front above the back.")
     if commission:
-        answer = f"{spell_rate(commission)} of the win, before any cap. It is not rounded."
-        yield Reading("commission", "What is the commission taken from?", answer, "commission")
-    yield Reading("equal_settings", "Two settings of equal value?", "The one with the better back hand is taken.")
-    seen = "All 7 cards and the dealer's two hands" if is_face_up else "All 7 cards"
-    yield Reading("sees", "What does the optimal player see?", f"{seen}, and no other player's.").as_an_assumption()
+        yield commission_reading(commission)
+    answer = "Of two settings of equal value, the player takes the one with the better back hand."
+    yield Reading("equal_settings", "Two settings of equal value?", answer, effect="There is none.")
+    dealers = "the dealer's two hands" if is_face_up else "none of the dealer's"
+    yield common.sight_reading(f"all 7 cards of the hand, {dealers}")

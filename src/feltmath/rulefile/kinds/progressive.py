@@ -191,43 +191,54 @@ def _readings(
     yield from _funding_readings(section, jackpot, prizes)
     yield from _replacement_readings(section, jackpot)
     if any(meter.reserve for meter in jackpot.meters.values()):
-        answer = "It is set aside to pay for reseeds. It raises no award."
-        yield Reading("reserve", "What is the reserve for?", answer, "reserve")
+        answer = "The reserve is set aside to pay for reseeds. It raises no award."
+        yield Reading("reserve", "What is the reserve for?", answer, "reserve", effect="There is none.")
     if jackpot.seats > 1:
-        answer = "The first seat left of the dealer takes the meter, and each later one the seed."
-        yield Reading("several_winners", "Several winners of one meter at a table?", answer, "seats")
-        yield Reading("seats", "How many seats has a table?", f"Up to {jackpot.seats}.", "seats")
+        effect = "The headline return is that of a player alone. It is also given for each seat."
+        answer = (
+            "If several players win a meter whole, the first to the left of the dealer takes it, and each later one "
+            "is paid the seed."
+        )
+        yield Reading("several_winners", "Several winners of one meter at a table?", answer, "seats", effect=effect)
+        answer = f"A table has up to {jackpot.seats} seats."
+        yield Reading("seats", "How many seats has a table?", answer, "seats", effect=effect)
     yield from _prize_readings(jackpot, prizes)
     yield from _ceiling_readings(section, jackpot)
     yield from _stake_readings(section, jackpot)
     yield from envy_readings(envy, jackpot.currency, "long-run return")
-    yield Reading("misdeal", "A misdeal?", "It is void, and changes no figure.")
+    yield Reading("misdeal", "A misdeal?", "A misdeal voids all hands and pays.", effect="There is none.")
 
 
 def _funding_readings(section: Section, jackpot: Jackpot, prizes: list[Prize]) -> Iterator[Reading]:
     if jackpot.assumed:
-        answer = f"It is assumed that {in_a_list(jackpot.assumptions)}."
-        yield Reading("inputs", "What do the rules leave unstated?", answer).as_an_assumption()
-    answers: dict[object, str] = {"for 1": 'No: prizes are "for 1".', "to 1": 'Yes: prizes are "to 1".'}
+        answer = f"The rules leave settings open. Here {in_a_list(jackpot.assumptions)}."
+        effect = "The return rests directly on these settings, and holds for no others."
+        yield Reading("inputs", "What do the rules leave unstated?", answer, effect=effect).as_an_assumption()
+    answers: dict[object, str] = {
+        "for 1": 'Prizes are "for 1": a winner\'s stake is not returned.',
+        "to 1": 'Prizes are "to 1": a winner\'s stake is returned.',
+    }
     yield common.switch(section, "Does a win return the stake?", "pays", answers, section.resolved["pays"])
     yield Reading(
         "own_contribution",
         "Is the winner's own contribution on the meter?",
-        "Yes. A wager raises the meters and is then settled, one wager at a time.",
+        "Each wager adds to the meter before it is settled, so an award includes the winner's own contribution.",
     )
     funder = jackpot.fixed_prizes_from
     meter = next(iter(jackpot.meters)) if funder == HOUSE else funder
+    question = "Who funds the fixed prizes?"
+    answers = {HOUSE: "The house pays the fixed prizes.", meter: f"The fixed prizes are taken off meter {meter}."}
     if funder != HOUSE or len(jackpot.meters) == 1:
-        answers = {HOUSE: "The house.", meter: f"Meter {meter}."}
-        yield common.switch(section, "Who funds the fixed prizes?", "fixed_prizes_from", answers, funder)
+        yield common.switch(section, question, "fixed_prizes_from", answers, funder)
     else:
-        yield Reading("fixed_prizes_from", "Who funds the fixed prizes?", "The house.", "fixed_prizes_from")
-    yield Reading("reseeds", "What happens to a meter that is won whole?", "The house resets it to its seed.")
+        yield Reading("fixed_prizes_from", question, answers[HOUSE], "fixed_prizes_from")
+    answer = "When a meter is won whole, the house resets it to its seed."
+    yield Reading("reseeds", "What happens to a meter that is won whole?", answer)
     if funder != HOUSE or any(prize.share < 1 for prize in prizes):
         yield Reading(
             "below_the_seed",
             "Is a meter that falls below its seed topped up?",
-            "No. Any share that is won comes off it, and it is reseeded only when won whole.",
+            "A share that is won comes off the meter. A meter that falls below its seed is not topped up.",
         )
 
 
@@ -244,12 +255,13 @@ def _replacement_readings(section: Section, jackpot: Jackpot) -> Iterator[Readin
         return
     named = " and the ".join(dict.fromkeys(rows))
     question = "Which fixed prize can a meter replace?"
-    answer = f"Only that of the {named}, when the meter's award, after any rounding, is larger."
-    yield Reading("or_meter", question, answer, "or_meter", other_answer="None.", other=without_replacement)
+    answer = f"A meter is paid in place of the fixed prize for the {named}, if its award is the larger."
+    other_answer = "The fixed prize is always paid."
+    yield Reading("or_meter", question, answer, "or_meter", other_answer, without_replacement)
     question = "Does that replacement reset the meter?"
     answers: dict[object, str] = {
-        True: "Yes, as any award from a meter does.",
-        False: "No: the house matches the meter.",
+        True: "A meter that is paid in place of a fixed prize is reset.",
+        False: "The house pays an award that replaces a fixed prize, and the meter is left standing.",
     }
     yield common.switch(section, question, "replacement_resets", answers, jackpot.replacement_resets)
 
@@ -257,18 +269,21 @@ def _replacement_readings(section: Section, jackpot: Jackpot) -> Iterator[Readin
 def _prize_readings(jackpot: Jackpot, prizes: list[Prize]) -> Iterator[Reading]:
     if bare_amounts := [prize.amount for prize in prizes if prize.amount and prize.multiple is None]:
         example = bare_amounts[0]
-        times = f"{spell(example / jackpot.stake, grouped=True)} times the {jackpot.money(jackpot.stake)} stake"
-        answer = f"A bare number is money: {jackpot.money(example)} is {times}."
+        answer = f"A fixed prize such as {jackpot.money(example)} is that much money, and not a multiple of the stake."
         yield Reading("money_prizes", "Is a fixed prize money, or a multiple of the stake?", answer)
     if any(prize.at_least for prize in prizes):
-        answer = "The house. Only the share comes off the meter."
+        answer = "Where a share has a least amount, the house pays the difference. Only the share comes off the meter."
         yield Reading("at_least", "Who pays up to a share's least amount?", answer, "at_least")
 
 
 def _ceiling_readings(section: Section, jackpot: Jackpot) -> Iterator[Reading]:
-    answers = {"kept": "The house keeps it.", "carried": "It waits, and goes on the meter when an award makes room."}
     for meter in jackpot.meters.values():
         if meter.ceiling:
+            excess = f"What would pass meter {meter.id}'s ceiling"
+            answers = {
+                "kept": f"{excess} is kept by the house.",
+                "carried": f"{excess} waits, and goes on the meter when an award makes room.",
+            }
             chosen, other = ("carried", "kept") if meter.carries else ("kept", "carried")
             question = f"What passes meter {meter.id}'s ceiling?"
             key = (*section.key, "meters", meter.id, "overflow")
@@ -278,10 +293,11 @@ def _ceiling_readings(section: Section, jackpot: Jackpot) -> Iterator[Reading]:
 def _stake_readings(section: Section, jackpot: Jackpot) -> Iterator[Reading]:
     if len(jackpot.stakes) == 1:
         return
-    yield Reading("stakes", "How often is each stake made?", f"{jackpot.mix_in_words}.", "stakes").as_an_assumption()
+    answer = f"The stake is {jackpot.mix_in_words}."
+    yield Reading("stakes", "How often is each stake made?", answer, "stakes").as_an_assumption()
     answers: dict[object, str] = {
-        "in full": "No: any stake wins it in full.",
-        "by stake": "Yes, in proportion to the largest stake.",
+        "in full": "Any stake wins a meter's award in full.",
+        "by stake": "A smaller stake wins less of a meter, in proportion to the largest stake.",
     }
     chosen = "by stake" if jackpot.awards_by_stake else "in full"
     yield common.switch(section, "Does a smaller stake win less of a meter?", "meter_awards", answers, chosen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from feltmath.model.amounts import spell_rate
 from feltmath.model.bets import PUSHES, Bet
@@ -10,11 +11,22 @@ from feltmath.model.rankings import DEFAULT
 from feltmath.model.schedules import PAYTABLE
 from feltmath.model.settlement_words import due_in_words, subject_for
 from feltmath.rulefile.kinds.common import Basics, two_rows_reading, unused_hands
-from feltmath.rulefile.kinds.settlement import DEALER_MISSES, WIN, Line, SettledBets, TableLine
+from feltmath.rulefile.kinds.settlement import (
+    ANTE,
+    BETS,
+    BLIND,
+    DEALER_MISSES,
+    SETTLE,
+    WIN,
+    Line,
+    SettledBets,
+    TableLine,
+)
 from feltmath.rulefile.named_hands import descriptions_in
 from feltmath.rulefile.section import Section
 
-TIES_ARE_BROKEN = "By every rank that plays, never by suit."
+TIES_ARE_BROKEN = "Two hands of one kind are compared by every rank that plays, and never by suit."
+EQUAL_HANDS_PUSH = f"{TIES_ARE_BROKEN} Equal hands push."
 TOPICS_OF_THE_USUAL_SETTLEMENT = ("dealer_misses", "ties", "paid_by_hand", "lowest_win")
 
 
@@ -26,11 +38,27 @@ def with_settlement_readings(
         readings = [each for each in readings if each.topic not in TOPICS_OF_THE_USUAL_SETTLEMENT]
         readings += _showdown_readings(wager, settled.written)
     if wager.commission:
-        answer = f"{spell_rate(wager.commission)} of what each bet or bonus wins, before any cap. It is not rounded."
-        readings.append(Reading("commission", "What is the commission taken from?", answer, "commission"))
+        readings.append(commission_reading(wager.commission))
     readings += two_rows_reading([*wager.paytables.values(), *wager.bonuses.values()])
     cautions = (*wager.cautions, *unused_hands(section, basics), *_with_no_effect(section, wager, settled))
     return replace(wager, readings=tuple(readings), cautions=cautions, descriptions=descriptions_in(section))
+
+
+def commission_reading(commission: Fraction) -> Reading:
+    answer = f"The house takes {spell_rate(commission)} of each win, before any cap. The commission is not rounded."
+    return Reading("commission", "What is the commission taken from?", answer, "commission")
+
+
+def long_flush_reading() -> Reading:
+    answer = "A dealer's flush that is longer than the qualifying flush qualifies, whatever its ranks."
+    return Reading("long_flush", "A dealer flush longer than the qualifier, with lower ranks?", answer)
+
+
+def ties_reading(section: Section, has_blind: bool) -> Reading:
+    """Makes the reading for a wager whose bets all push on a tie."""
+    bets = [ANTE, BLIND, BETS] if has_blind else [ANTE, BETS]
+    to_the_dealer = {(*section.key, SETTLE, bet, "tie"): "lose" for bet in bets}
+    return Reading("ties", "How are ties broken?", EQUAL_HANDS_PUSH, None, "The dealer wins ties.", to_the_dealer)
 
 
 def _with_no_effect(section: Section, wager: Wager, settled: SettledBets) -> Iterator[str]:
@@ -48,13 +76,14 @@ def _showdown_readings(wager: Wager, written: Mapping[str, Sequence[Line]]) -> I
     """A question that the file answers in `settle` is not open, and so has no reading."""
     if wager.dealer_can_miss and not written[DEALER_MISSES]:
         question = "The player stays and the dealer does not qualify?"
-        yield Reading("dealer_misses", question, _each_bet(wager, DEALER_MISSES))
+        yield Reading("dealer_misses", question, f"If the dealer does not qualify, {_each_bet(wager, DEALER_MISSES)}")
     ties_push = all(bet.settlement.tie == PUSHES for bet in _staked(wager))
-    yield Reading("ties", "How are ties broken?", TIES_ARE_BROKEN + (" Equal hands push." if ties_push else ""))
+    yield Reading("ties", "How are ties broken?", EQUAL_HANDS_PUSH if ties_push else TIES_ARE_BROKEN)
     lines = [line for lines in written.values() for line in lines]
     names_the_paytable = any(isinstance(line, TableLine) and line.role == PAYTABLE for line in lines)
     if not written[WIN] and not names_the_paytable:
-        yield Reading("paid_by_hand", "What does the better hand win?", _each_bet(wager, WIN))
+        answer = f"If the player has the better hand, {_each_bet(wager, WIN)}"
+        yield Reading("paid_by_hand", "What does the better hand win?", answer)
 
 
 def _staked(wager: Wager) -> list[Bet]:
@@ -66,10 +95,11 @@ def _paid_by_the_paytable(wager: Wager) -> bool:
 
 
 def _each_bet(wager: Wager, ending: str) -> str:
-    """Gives a sentence for each set of bets that one ending treats alike."""
+    """Ends a sentence, with a clause for each set of bets that one ending treats alike."""
     bets_by_words: dict[str, list[Bet]] = {}
     for bet in _staked(wager):
         due = getattr(bet.settlement, ending)
         words = "goes to the better hand" if due is None else due_in_words(wager, bet, due)
         bets_by_words.setdefault(words, []).append(bet)
-    return " ".join(f"{subject_for(wager, bets)} {words}." for words, bets in bets_by_words.items())
+    clauses = [f"{subject_for(wager, bets)} {words}" for words, bets in bets_by_words.items()]
+    return ", and ".join(clause[0].lower() + clause[1:] for clause in clauses) + "."

@@ -11,7 +11,7 @@ from feltmath.model.thresholds import Threshold
 from feltmath.rulefile.kinds import board, common, settlement
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile
 from feltmath.rulefile.kinds.settlement import ANTE, BETS, BLIND, PLAYS, SETTLE, UsualBet
-from feltmath.rulefile.kinds.settlement_readings import with_settlement_readings
+from feltmath.rulefile.kinds.settlement_readings import long_flush_reading, ties_reading, with_settlement_readings
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.strategies import read_strategies
 from feltmath.rulefile.values import whole_number
@@ -49,11 +49,11 @@ def read_shared_board(section: Section, cards: int) -> Wager:
     qualifier_matters = any(bet.settlement.dealer_misses is not None for bet in settled.bets)
     readings = (
         *common.hand_readings(section, hand),
-        *_readings(hand, qualifier_matters, "blind" if blind else "ante"),
+        *_readings(section, hand, qualifier_matters, has_blind=blind > 0),
         *board.street_readings("ante", streets, shown),
         common.tie_reading(section, larger_on_a_tie),
         *common.money_readings(section),
-        *common.cap_readings(caps, "Each bet", section.currency),
+        *common.cap_readings(caps, section.currency),
     )
     layout = ByResultAndBets(
         bets=settled.bets,
@@ -110,16 +110,12 @@ def _settles_a_miss(section: Section) -> bool:
     return any(isinstance(lines, Mapping) and settlement.DEALER_MISSES in lines for lines in bets)
 
 
-def _readings(hand: View, qualifier_matters: bool, paid_by_hand: str) -> Iterator[Reading]:
+def _readings(section: Section, hand: View, qualifier_matters: bool, has_blind: bool) -> Iterator[Reading]:
     if qualifier_matters:
         if hand.ranking.by_length:
-            question = "A dealer flush longer than the qualifier, with lower ranks?"
-            yield Reading("long_flush", question, "It qualifies: length comes first.")
-        yield Reading(
-            "board_qualifies",
-            "Can the board alone qualify the dealer?",
-            "Yes. A hand may use any number of its own cards.",
-        )
-    yield Reading("ties", "How are ties broken?", "By every rank that plays, never by suit. Equal hands push.")
-    answer = f"The {paid_by_hand}. Every other bet pays 1 to 1."
+            yield long_flush_reading()
+        answer = "A hand may use any number of its own cards, so the board alone can qualify the dealer."
+        yield Reading("board_qualifies", "Can the board alone qualify the dealer?", answer)
+    yield ties_reading(section, has_blind)
+    answer = f"The paytable pays the {'blind' if has_blind else 'ante'}. Every other winning bet is paid 1 to 1."
     yield Reading("paid_by_hand", "Which wager does the paytable pay?", answer)

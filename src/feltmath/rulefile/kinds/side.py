@@ -55,7 +55,10 @@ def _contest_readings(hand: View, own_hands: Mapping[str, Clause]) -> Iterator[R
     views = [hand, *(view for atom in atoms for view in views_in(atom))]
     if contests := [view.contest for view in views if view.contest]:
         ranking = contests[0].ranking
-        answer = f"By the {ranking.name} ranking, whether or not the dealer qualifies. A tie has no losing hand."
+        answer = (
+            f"The losing hand is the weaker of the two by the {ranking.name} ranking, whether or not the dealer "
+            "qualifies. A tie has no losing hand."
+        )
         yield Reading("losing_hand", "How are the two hands compared?", answer)
 
 
@@ -77,7 +80,7 @@ def read_side_bet(section: Section, setting: Setting) -> Wager:
     readings = (
         *basics.readings,
         *common.two_rows_reading(paytables.values()),
-        *common.cap_readings(caps, "This wager's win,", section.currency),
+        *common.cap_readings(caps, section.currency),
         *common.money_readings(section),
         *envy_readings(envy, section.currency, "return"),
     )
@@ -102,18 +105,16 @@ def read_side_bet(section: Section, setting: Setting) -> Wager:
 
 def _fold_readings(section: Section, can_fold: bool, forfeits: bool) -> Iterator[Reading]:
     if forfeits:
-        answer = (
-            "Only after a fold, as chosen by the strategy under the main wager's first paytable. "
-            "The dealer's hand makes no difference."
-        )
+        answer = "A player who folds loses this wager too. The dealer's hand makes no difference to it."
         other = {(*section.key, "fold_forfeits"): False}
         yield Reading(
             "fold_forfeits",
             "Can a winning hand go unpaid?",
             answer,
             key="fold_forfeits",
-            other_answer="No, not even after a fold.",
+            other_answer="The wager is paid even after a fold.",
             other=other,
         )
     elif can_fold:
-        yield Reading("fold_forfeits", "Is it paid after a fold?", "Yes, on the cards alone.")
+        answer = "The wager is settled on the cards alone, even if the player folds."
+        yield Reading("fold_forfeits", "Is it paid after a fold?", answer)

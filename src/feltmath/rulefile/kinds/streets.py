@@ -49,7 +49,7 @@ def read_streets(section: Section, cards: int) -> Wager:
         *board.street_readings(unit, streets, hands=len(places)),
         common.tie_reading(section, larger_on_a_tie),
         *common.money_readings(section, several_bets=True),
-        *common.cap_readings(caps, "Each bet", section.currency),
+        *common.cap_readings(caps, section.currency),
     )
     by_stake = ByStake(bets=settled.bets, bonuses=settled.bonuses, is_each_bet_capped=caps.each is not None)
     wager = Wager(

@@ -46,6 +46,13 @@ class DependsChart:
     rows: list[tuple[str, list[Shares]]]  # strongest hand first; no shares where nothing can occur
     runs: list[int]  # the same number for rows whose hands follow one another with no hand between
 
+    @property
+    def counted(self) -> str | None:
+        """Says what the columns' numbers count, unless they are ranks."""
+        if not self.decided_by.startswith("how many"):
+            return None
+        return "suit" if "suits" in self.decided_by else "card"
+
 
 @dataclass(frozen=True)
 class ByStrength:

@@ -48,8 +48,7 @@ def departure_blocks(departures: Sequence[Departure], level: int) -> Iterator[Bl
     yield Heading("Where the best play leaves the house way", level)
     yield Text(
         "Each row is a kind of hand, by the first line of the house way that fits it, and what the best play sets "
-        "in front with some of those hands. Its worth is what that adds to the return. The hand command settles any "
-        "one hand."
+        "in front with some of those hands. Its worth is what that adds to the return."
     )
     rows: list[list[Cell]] = []
     for each in departures:

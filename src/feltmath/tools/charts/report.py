@@ -12,7 +12,7 @@ from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, T
 from feltmath.reports.figures import capital, percent, points
 from feltmath.returns.record import Record
 from feltmath.tools.charts import Study
-from feltmath.tools.charts.bands import DependsChart, Shares
+from feltmath.tools.charts.bands import ByStrength, DependsChart, Shares
 from feltmath.tools.charts.charts import ChartRow, Feature, StreetChart
 from feltmath.tools.charts.choices_report import departure_blocks, departures_record, hold_blocks, holds_record
 from feltmath.tools.charts.starting_hands_report import starting_hands_blocks, starting_hands_record
@@ -22,18 +22,25 @@ MAX_COLUMNS = 13
 
 
 def strategy_document(study: Study) -> Document:
-    return Document(f"{study.game}: optimal strategy, paytable {study.paytable}", list(strategy_blocks(study, 1)))
-
-
-def strategy_blocks(study: Study, level: int) -> Iterator[Block]:
+    blocks: list[Block] = []
     if by_strength := study.by_strength:
-        bands: list[list[Cell]] = [
-            [each.weakest, each.strongest, each.action, percent(each.share)] for each in by_strength.bands
-        ]
-        yield Table(["From", "Up to", "Action", "Share of hands"], bands)
+        blocks.append(bands_table(by_strength))
         if by_strength.chart:
-            yield Heading("The hands that depend", level)
-            yield from _depends_chart(by_strength.chart)
+            blocks += [Heading("The hands that depend"), *depends_blocks(by_strength.chart)]
+    blocks += [*chart_blocks(study, 1), Heading("What simpler play costs"), *cost_blocks(study, with_exact_costs=True)]
+    blocks.append(Text("For the best play with any one hand, use feltmath hand.", "note"))
+    return Document(f"{study.game}: optimal strategy, paytable {study.paytable}", blocks)
+
+
+def bands_table(by_strength: ByStrength) -> Table:
+    rows: list[list[Cell]] = [
+        [each.weakest, each.strongest, each.action, percent(each.share)] for each in by_strength.bands
+    ]
+    return Table(["From", "Up to", "Action", "Share of hands"], rows)
+
+
+def chart_blocks(study: Study, level: int) -> Iterator[Block]:
+    """Gives the charts of a game that is not played by the rank of one whole hand."""
     if study.holds:
         yield from hold_blocks(study.holds, level)
     if study.departures:
@@ -46,18 +53,21 @@ def strategy_blocks(study: Study, level: int) -> Iterator[Block]:
     for chart in study.streets:
         yield _heading(chart.street, chart.cards, level)
         yield _street_table(chart)
-    yield Heading("What simpler play costs", level)
+
+
+def cost_blocks(study: Study, with_exact_costs: bool) -> Iterator[Block]:
     best = study.expected_values[OPTIMAL]
     rows: list[list[Cell]] = [
         [
             f"{name} (the best threshold)" if name == study.best_threshold else name,
             percent(-value),
             points(best - value, 6),
-            str(best - value),
+            *([str(best - value)] if with_exact_costs else []),
         ]
         for name, value in study.expected_values.items()
     ]
-    yield Table(["Strategy", "House edge", "Cost, in points", f"Exact cost, in {study.wager.unit}s"], rows)
+    exact = [f"Exact cost, in {study.wager.unit}s"] if with_exact_costs else []
+    yield Table(["Strategy", "House edge", "Cost, in points", *exact], rows)
     yield Bullets([f"{name}: {strategy_in_words(each, study.wager)}" for name, each in study.strategies.items()])
 
 
@@ -79,18 +89,22 @@ def _mark(shares: Shares) -> str:
     if not shares:
         return "."
     *smaller, largest = shares
-    mark = "F" if largest.folds else f"{spell(largest.size)}x"
+    mark = "fold" if largest.folds else f"{spell(largest.size)}x"
     if not smaller:
         return mark
     only_folds_otherwise = len(smaller) == 1 and smaller[0].folds
     return _short_share(shares[largest]) if only_folds_otherwise else f"{mark} {_short_share(shares[largest])}"
 
 
-def _depends_chart(chart: DependsChart) -> Iterator[Block]:
+def depends_blocks(chart: DependsChart) -> Iterator[Block]:
     yield Text(
-        f"The columns are {chart.decided_by}. F folds and a size plays. A percentage is the share of those hands "
-        f"that play (or play the size shown): there {chart.then_by} decide, and the hand command gives the answer."
+        f"Find the hand's row, and then the column for {chart.decided_by}. A square such as 1x gives the size of the "
+        f"bet to make. Where {chart.then_by} decide, it gives the share of those hands with which to bet."
     )
+    titles = [
+        f"{column} {chart.counted}{'' if column == '1' else 's'}" if chart.counted else column
+        for column in chart.columns
+    ]
     tables = ceil(len(chart.columns) / MAX_COLUMNS)
     width = ceil(len(chart.columns) / tables)
     for start in range(0, len(chart.columns), width):
@@ -104,7 +118,7 @@ def _depends_chart(chart: DependsChart) -> Iterator[Block]:
         for (_, marks), alike in groupby(marked, key=lambda row: row[1:]):
             hands = [hand for hand, _, _ in alike]
             rows.append([hands[0] if len(hands) == 1 else f"{hands[-1]} to {hands[0]}", *marks])
-        yield Table(["Hand", *chart.columns[shown]], rows, grid=True)
+        yield Table(["Hand", *titles[shown]], rows, grid=True)
 
 
 def _how_to_read(charts: list[StreetChart]) -> Iterator[Block]:
@@ -112,15 +126,12 @@ def _how_to_read(charts: list[StreetChart]) -> Iterator[Block]:
     if fitted := [chart.street for chart in charts if not chart.is_exact]:
         yield Text(
             f"{text} No short chart is optimal for the {' or the '.join(fitted)}: the rows were fitted to the "
-            "exact values. Their cost, below, is exact, and the hand command gives the best play for any hand."
+            "exact values. Their cost, below, is exact."
         )
     elif all(row.share == 1 for chart in charts for row in chart.rows):
         yield Text(f"{text} These charts are the optimal strategy, exactly.")
     else:
-        yield Text(
-            f"{text} A percentage is the share of the row's hands for which that play is the best; the hand command "
-            "gives the answer for the rest."
-        )
+        yield Text(f"{text} A percentage is the share of the row's hands for which that play is the best.")
     meanings = {feature.title: feature.meaning for chart in charts for feature in chart.features}
     titles: dict[str, list[str]] = {}
     for title, meaning in meanings.items():

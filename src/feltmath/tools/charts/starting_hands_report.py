@@ -22,7 +22,7 @@ THIRD_CARD = (
 
 def starting_hands_blocks(hands: StartingHands) -> Iterator[Block]:
     actions = _actions_in(hands.grid) | _actions_in(hands.three_suited)
-    key = [f"{_mark(action)} is {action.name}." for action in actions if not action.size]
+    key = [f"{_mark(action)} means {action.name}." for action in actions if not action.size]
     how_to_read = [TWO_CARDS] if hands.cards == 2 else [THREE_CARDS, THIRD_CARD]
     yield Text(" ".join(["This chart is exactly optimal.", *how_to_read, *key]))
     names_actions = len(actions) > 2

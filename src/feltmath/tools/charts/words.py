@@ -28,22 +28,26 @@ def strategy_in_words(strategy: Strategy, wager: Wager) -> str:
     if strategy.lines == (PlayRule(),):
         where = ", on every street" if len(wager.streets) > 1 else ""
         return f"Make the largest bet with every hand{where}."
-    declines = in_a_list(list(dict.fromkeys(street.decline.name for street in wager.streets)), "or")
     order_matters = len({line.action for line in strategy.lines}) > 1
     opening = "The first of these that fits decides. " if order_matters else ""
-    lines = " ".join(_line_in_words(line, wager) for line in strategy.lines)
-    return f"{opening}{lines} Otherwise {declines}."
+    *lines, (_, decline) = rules_to_play_by(strategy, wager)
+    return f"{opening}{' '.join(f'{action.capitalize()} {when}.' for when, action in lines)} Otherwise {decline}."
 
 
-def _line_in_words(line: PlayRule, wager: Wager) -> str:
+def rules_to_play_by(strategy: ByRules, wager: Wager) -> list[tuple[str, str]]:
+    """Gives each line of a strategy as its conditions and its action. The last is for a hand that fits no other."""
+    declines = in_a_list(list(dict.fromkeys(street.decline.name for street in wager.streets)), "or")
+    return [*(_line_in_words(line, wager) for line in strategy.lines), ("otherwise", declines)]
+
+
+def _line_in_words(line: PlayRule, wager: Wager) -> tuple[str, str]:
     if isinstance(line.action, Fraction):
         action = f"bet {spell(line.action)}x"
     else:
         action = {LARGEST: "make the largest bet", SMALLEST: "make the smallest bet"}.get(line.action, line.action)
     street = f" for the {wager.streets[line.street - 1].name}" if line.street else ""
     conditions = list(_conditions(line))
-    when = f"if {in_a_list(conditions)}" if conditions else "with any hand"
-    return f"{action.capitalize()}{street} {when}."
+    return f"if {in_a_list(conditions)}" if conditions else "with any hand", action + street
 
 
 def _ranks(faces: Faces) -> str:

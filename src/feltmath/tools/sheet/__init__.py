@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,31 +13,20 @@ from feltmath.files import as_json, write_files
 from feltmath.fingerprint import source_sha256
 from feltmath.model.game import Choice, names_in
 from feltmath.model.strategies import OPTIMAL
-from feltmath.reports.document import Block, Bullets, Cell, Document, Heading, Table, Text
-from feltmath.reports.figures import capital
-from feltmath.reports.prose import method_sentences
+from feltmath.reports.document import Document
 from feltmath.reports.stamps import stamp_for
 from feltmath.reports.writers import render
+from feltmath.reports.writers.logo import fitted
 from feltmath.returns.options import Amount
-from feltmath.returns.pricer import Priced, Pricer, pricer_for
+from feltmath.returns.pricer import Pricer, pricer_for
 from feltmath.returns.record import Record, analysis_record
 from feltmath.rulefile.load import GameSource
+from feltmath.rulefile.sheet_values import embedded
 from feltmath.rulefile.values import read_name
-from feltmath.solve.functions import ByFunction, StrategyFunction
+from feltmath.solve.functions import StrategyFunction
 from feltmath.tools.audit import Audit, run_audit
-from feltmath.tools.audit.report import audit_blocks, audit_summary
 from feltmath.tools.protection import study_protection
-from feltmath.tools.protection.edges import Protection
-from feltmath.tools.protection.report import conclusions, protection_blocks, protection_chart
-from feltmath.tools.sheet.sections.checks import checks
-from feltmath.tools.sheet.sections.examples import examples
-from feltmath.tools.sheet.sections.play import play
-from feltmath.tools.sheet.sections.progressives import progressives
-from feltmath.tools.sheet.sections.readings import assumptions, other_answers, readings
-from feltmath.tools.sheet.sections.returns import return_tables
-from feltmath.tools.sheet.sections.rules import rules
-from feltmath.tools.sheet.sections.summary import first_page
-from feltmath.tools.sheet.sections.volatility import volatility
+from feltmath.tools.sheet.outline import Outline
 from feltmath.version import VERSION
 
 FORMATS = ("pdf", "xlsx", "html", "json", "docx")
@@ -110,19 +99,24 @@ def sheet_document(pricer: Pricer, given: Mapping[str, object], extras: Extras, 
     if len(pricer.chosen()) > MAX_TABLES:
         raise OptionError(f"a sheet holds at most {MAX_TABLES} paytables; choose some with --wager or --paytable")
     details = _read_details(given)
+    settings = pricer.game.sheet
+    logo = fitted(settings.logo) if settings.logo else None
     priced = pricer.price()
     recount = run_audit(pricer.playing(OPTIMAL), full=audit == "full") if audit else None
     protection = study_protection(pricer) if extras.protection else None
     command = _command(pricer, file_name(pricer.game.name), details, extras)
     document = Document(
         pricer.game.name,
-        list(_blocks(pricer, priced, details, recount, protection, command, source)),
+        list(Outline(pricer, priced.tables, details, recount, protection, command, source).blocks()),
         subtitle="Certification math sheet",
         footer=f"feltmath {VERSION}, source {source[:16]}, rules {pricer.game.sha256[:16]}",
         paper=paper,
         stamp=stamp_for("sheet", pricer.options, source=source, **details, **extras._asdict()),
+        logo=logo,
     )
     record = analysis_record(priced) | {"identity": {"version": VERSION, **details}}
+    if table := settings.as_a_table():
+        record["sheet"] = table | ({"logo": embedded(settings.logo.picture or b"")} if settings.logo else {})
     if recount is not None:
         record["audit"] = recount.as_dict()
     if protection is not None:
@@ -170,70 +164,3 @@ def _command(pricer: Pricer, name: str, details: Mapping[str, str], extras: Extr
     if extras.protection:
         words.append("--protection")
     return " ".join([f"feltmath sheet {name}.json", *words, "--out again"])
-
-
-def _blocks(
-    pricer: Pricer,
-    priced: Priced,
-    details: Mapping[str, str],
-    recount: Audit | None,
-    protection: Protection | None,
-    command: str,
-    source: str,
-) -> Iterator[Block]:
-    game, results = pricer.game, priced.tables
-    facts = {
-        "game": game.name,
-        **details,
-        "calculated by": f"feltmath {VERSION}",
-        "SHA-256 of feltmath's source": source,
-        "SHA-256 of the rules": game.sha256,
-    }
-    identity: list[list[Cell]] = [[capital(label), text] for label, text in facts.items()]
-    yield Table([], identity)
-    others = list(other_answers(pricer, results))
-    yield Heading("Summary", new_page=True)
-    yield from first_page(results, others)
-    if protection:
-        yield Text(f"Game protection: {' '.join(conclusions(protection))}")
-    if recount is not None:
-        yield Text(f"Independent recount: {audit_summary(recount)}.", "note" if recount.holds else "warning")
-    yield Heading("Rules", tab="Rules")
-    yield from rules(game, results)
-    yield Heading("Readings", tab="Readings")
-    yield from readings(results, others)
-    yield Heading("Assumptions", tab="Assumptions")
-    yield from assumptions(results, others)
-    yield Heading("Example rounds", tab="Examples")
-    yield from examples(pricer, results)
-    yield Heading("Return tables")
-    yield from return_tables(results)
-    yield Heading("Checks with a calculator", tab="Checks")
-    yield from checks(game, results)
-    if any(result.actions or result.wager.move for result in results):
-        yield Heading("Strategy", tab="Strategy")
-        yield from play(pricer, results)
-    if protection:
-        yield Heading("Game protection", tab="Protection")
-        yield from protection_blocks(protection, 2)
-        yield protection_chart(protection)
-    yield Heading("Volatility", tab="Volatility")
-    yield from volatility(results, pricer.workers)
-    if any(result.progressive for result in results):
-        yield Heading("Progressives", tab="Progressives")
-        yield from progressives(results)
-    yield Heading("Method", tab="Method")
-    yield from _method(pricer, recount, command)
-
-
-def _method(pricer: Pricer, recount: Audit | None, command: str) -> Iterator[Block]:
-    yield Bullets(list(method_sentences(pricer.game)))
-    yield Text(
-        f"The JSON file beside this sheet holds the rules. With feltmath {VERSION}, this writes the sheet again:"
-    )
-    yield Text(command, "code")
-    if isinstance(pricer.options.strategy, ByFunction):
-        yield Text("The strategy was a Python function, which must be passed to feltmath.sheet instead.", "note")
-    if recount is not None:
-        yield Heading("Independent recount", 2)
-        yield from audit_blocks(recount, lambda wager: pricer.game.wagers[wager].name)

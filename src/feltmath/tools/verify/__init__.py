@@ -35,11 +35,12 @@ from feltmath.returns.pricer import Pricer, pricer_for
 from feltmath.rulefile.load import GameSource
 from feltmath.solve.functions import StrategyFunction
 from feltmath.tools.check.baseline import read_baseline
+from feltmath.tools.verify.authors_text import with_other_digits
 from feltmath.tools.verify.hints import Hints, boxes_ignored, read_hints
 from feltmath.tools.verify.identify import STATED_OPTIONS, as_stated
 from feltmath.tools.verify.marks import CHECKED, WORDS, Box, boxes_of, query
 from feltmath.tools.verify.records import RecordReview
-from feltmath.tools.verify.reprints import compare_whole
+from feltmath.tools.verify.reprints import Number, compare_whole, numbers_that_moved
 from feltmath.tools.verify.review import Review
 from feltmath.tools.verify.verification import NotSettled, Verification
 from feltmath.version import VERSION
@@ -129,12 +130,16 @@ def _review(pricer: Pricer, path: Path, data: bytes, hints: Hints, sheet: str | 
             raise OptionError(f"map: {unknown('label', label, (tidy(entry.filled[0]) for entry in contents.entries))}")
     ignored = boxes_ignored(contents, hints.ignore)
     fresh, failure = None, None
+    authors: set[Number] = set()
     if stamp:
         stated = {name: stamp.options[name] for name in STATED_OPTIONS if name in stamp.options}
         try:
             pricer = as_stated(pricer, stated)
             if stamp.version == VERSION:
-                fresh = _written_afresh(pricer, stamp, contents, data)
+                ours = _written_afresh(pricer, stamp, contents, data)
+                if stamp.command == "sheet" and (other := with_other_digits(pricer.game)):
+                    authors = numbers_that_moved(ours, _written_afresh(pricer.under(other), stamp, contents, data))
+                fresh = ours
         except FeltmathError as error:
             failure = error
     try:
@@ -143,7 +148,7 @@ def _review(pricer: Pricer, path: Path, data: bytes, hints: Hints, sheet: str | 
         raise FileError(f"{path}: {error}") from None
     if fresh is not None:
         ours = [entry for entry in fresh if sheet is None or entry.part.name == sheet]
-        compare_whole(list(contents.entries), ours, ignored, review.marks)
+        compare_whole(list(contents.entries), ours, authors, ignored, review.marks)
     first_line = next(contents.entries, None)
     if failure and first_line and (boxes := boxes_of(first_line)):
         note = f"opens a report that cannot be written again for this game ({failure})"
@@ -162,6 +167,7 @@ def _stamp_of(contents: Contents) -> Stamp | None:
 
 def _written_afresh(pricer: Pricer, stamp: Stamp, contents: Contents, data: bytes) -> list[Entry]:
     """Writes the report that the stamp describes, and reads it back."""
+    from feltmath.reports.writers.logo import blank
     from feltmath.tools.sheet import DETAILS, Extras, sheet_document
 
     given = stamp.options
@@ -170,6 +176,9 @@ def _written_afresh(pricer: Pricer, stamp: Stamp, contents: Contents, data: byte
     writer = WRITERS.get(contents.format, contents.format)
     if stamp.command == "sheet":
         extras = Extras(given.get("paper", "a4"), given.get("audit"), bool(given.get("protection")))
+        if (logo := pricer.game.sheet.logo) and logo.picture is None:  # a reviewer need not have been sent it
+            settings = replace(pricer.game.sheet, logo=replace(logo, picture=blank()))
+            pricer = pricer.under(replace(pricer.game, sheet=settings))
         # Which build made it is no claim about the odds.
         source = str(given.get("source", source_sha256()))[:SHA256_DIGITS]
         document = sheet_document(pricer, {name: given.get(name) for name in DETAILS}, extras, source).document

@@ -32,7 +32,7 @@ MEASURES = {
     "average award": r"(?:average|mean|expected) (?:award|jackpot|meter)",
     "seed": r"seed|reset (?:amount|value)",
     "increment": r"increment|(?:meter |jackpot )?contribution rate|meter contribution|rate of progression",
-    "top award": r"top award 1 in|odds of the top award",
+    "top award": r"top award 1 in|largest win 1 in|odds of the top award",
     "deals": r"(?:total|number of|possible) (?:combinations|hands|deals|outcomes)|cycle",
     "decks": r"(?:number of )?decks?(?: used)?",
     "deck": r"card in (?:the |a )?deck|deck size",

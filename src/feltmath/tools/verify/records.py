@@ -18,7 +18,7 @@ from feltmath.tools.verify.findings import RowFound, TableFinding
 from feltmath.tools.verify.identify import STATED_OPTIONS, Guess, as_stated, causes_of
 from feltmath.tools.verify.marks import DIFFERING, IGNORED, NO_CLAIM, QUERIED, WORDS, Box, Mark, Marks, Span, tick
 
-ABOUT_THE_FILE = {"format", "engine", "game", "currency", "options", "notes", "identity", "audit"}
+ABOUT_THE_FILE = {"format", "engine", "game", "currency", "options", "notes", "identity", "audit", "sheet"}
 NAMES_AND_WORDS = ("wager", "paytable", "readings", "name", "strategies")
 NOT_GIVEN = object()
 MIN_PLACES, MAX_PLACES = 4, 15  # to which a float is compared, however many it is written with

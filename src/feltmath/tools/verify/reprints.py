@@ -27,14 +27,38 @@ MIN_COUNT, MAX_COUNT = 2, 10**15 - 1  # a whole number within these is a count, 
 Opcode = tuple[str, int, int, int, int]  # what changed, and where it starts and ends in their lines and in ours
 
 
-def compare_whole(theirs: Sequence[Entry], ours: Sequence[Entry], ignored: Collection[Box], marks: Marks) -> None:
-    """Marks again each line that is in both. A line that was added keeps the marks that it has, and is a query."""
+Number = tuple[Box, Span]
+
+
+def numbers_that_moved(ours: Sequence[Entry], with_other_digits: Sequence[Entry]) -> set[Number]:
+    """Gives our numbers that differ in the other report. Where the lines cannot be paired, that is all of them."""
+    moved: set[Number] = set()
+    for change, start, end, other_start, other_end in _aligned(ours, with_other_digits):
+        numbers = [each for entry in ours[start:end] for each in _numbers_of(entry)]
+        others = [
+            box.text_in(span) for entry in with_other_digits[other_start:other_end] for box, span in _numbers_of(entry)
+        ]
+        if change == "equal" and len(numbers) == len(others):
+            numbers = [
+                (box, span) for (box, span), other in zip(numbers, others, strict=True) if box.text_in(span) != other
+            ]
+        moved.update(numbers)
+    return moved
+
+
+def compare_whole(
+    theirs: Sequence[Entry], ours: Sequence[Entry], authors: Collection[Number], ignored: Collection[Box], marks: Marks
+) -> None:
+    """Marks again each line that is in both. A line that was added keeps the marks that it has, and is a query.
+
+    A number in the author's own text keeps its mark too: that we would print it again does not make it right.
+    """
     # The lines that match come first, since the query about a missing line stands on one of them.
     for change, start, end, our_start, our_end in sorted(_aligned(theirs, ours), key=lambda each: each[0] != "equal"):
         own, fresh = theirs[start:end], ours[our_start:our_end]
         if change == "equal":
             for entry, right in zip(own, fresh, strict=True):
-                _mark_a_line(entry, right, ignored, marks)
+                _mark_a_line(entry, right, authors, ignored, marks)
             continue
         for index, entry in enumerate(own):
             should = f"; feltmath writes {quoted(fresh[index].text)}" if index < len(fresh) else ""
@@ -72,9 +96,12 @@ def _opcodes(theirs: Sequence[str], ours: Sequence[str]) -> Sequence[Opcode]:
     return SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
 
 
-def _mark_a_line(entry: Entry, right: Entry, ignored: Collection[Box], marks: Marks) -> None:
+def _mark_a_line(
+    entry: Entry, right: Entry, authors: Collection[Number], ignored: Collection[Box], marks: Marks
+) -> None:
     given, exact = _numbers_of(entry), _numbers_of(right)
     boxes = [box for box in boxes_of(entry) if box not in ignored]
+    earlier = {(box, span): mark for box, span, mark in marks.on(boxes)}
     for box in boxes:
         marks.clear(box)
     if len(given) != len(exact):
@@ -82,8 +109,18 @@ def _mark_a_line(entry: Entry, right: Entry, ignored: Collection[Box], marks: Ma
             marks.put(box, AS_WRITTEN if entry.text == right.text else query(box, f"should read {quoted(right.text)}"))
         return
     for (box, span), (right_box, right_span) in zip(given, exact, strict=True):
+        mark = _mark_a_number(box, span, right_box, right_span)
+        if mark == AS_WRITTEN and (right_box, right_span) in authors:
+            mark = _as_the_authors(box, span, earlier.get((box, span)))
         if box not in ignored:
-            marks.put(box, _mark_a_number(box, span, right_box, right_span), span)
+            marks.put(box, mark, span)
+
+
+def _as_the_authors(box: Box, span: Span, earlier: Mark | None) -> Mark:
+    if earlier and earlier.state != QUERIED:
+        return earlier
+    note = f"has {box.text_in(span)} in the author's own words, which feltmath did not work out"
+    return query(box, note, is_in_the_text=True)
 
 
 def _numbers_of(entry: Entry) -> list[tuple[Box, Span]]:

@@ -6,15 +6,14 @@ from itertools import groupby
 
 from feltmath.model.amounts import CURRENCIES, spell
 from feltmath.model.bets import Prize
-from feltmath.progressives.closed_form import ClosedForm
 from feltmath.progressives.long_run import Progressive
 from feltmath.reports.document import Block, Chart, Formula, Heading, Ratio, Series, Symbol, Term, Text
 from feltmath.reports.progressive import progressive_blocks
-from feltmath.returns.record import certain_decimal
 from feltmath.returns.tables import ReturnTable
 from feltmath.tools.sheet.sections import Results, title
 
 CHART_STEPS = 40
+MAX_DENOMINATOR = 10**20  # a longer fraction is left to the JSON file
 PAST_BREAK_EVEN = Fraction(5, 4)  # a chart runs to at least this many times the break-even level
 
 
@@ -37,9 +36,7 @@ def _formulas(progressive: Progressive) -> Iterator[Block]:
     terms = [["+", _number(factor), "·", *_award(prize, bool(unit))] for prize, factor in factors.items()]
     yield Formula([[Symbol("R"), "=", _number(constant)], *terms])
     long_run = progressive.long_run_return
-    if isinstance(long_run, ClosedForm) and not progressive.error:
-        yield Text(f"The long-run return is {certain_decimal(long_run)}, right in every digit.")
-    elif not progressive.error:
+    if isinstance(long_run, Fraction) and not progressive.error and long_run.denominator <= MAX_DENOMINATOR:
         yield Text(f"Exact long-run return: {long_run}")
 
 

@@ -3,22 +3,26 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from feltmath.model.bets import Odds
 from feltmath.model.game import Wager
 from feltmath.reports.document import Block, ByMedium, Cell, Chart, Heading, Series, Table, Text
 from feltmath.reports.figures import amount, capital, decimal, true_odds, whole
 from feltmath.reports.long_run import long_run_table
 from feltmath.reports.return_table import TRUE_ODDS, basis, cap_blocks, envy_blocks, measures, outcomes_table
 from feltmath.returns.tables import ReturnTable, Row
+from feltmath.solve.outcomes import Outcome
 from feltmath.tools.sheet.sections import Results, a_page_wide, by_wager, paytable_titles, title
 
 MAX_TAB_NAME = 31  # Excel's limit
 MAX_PAYTABLE_IN_A_TAB = 7  # characters
-MAX_ODDS_DENOMINATOR = 10
-MAX_BARS = 12
+HOW_TO_READ = (
+    "The net pay is what the player gains, per unit of the initial wager, so that -1 is the loss of that wager. An "
+    "outcome's contribution is its net pay times its probability. The contributions add up to the player's expected "
+    "value, and the house edge is the same number with the opposite sign."
+)
 
 
 def return_tables(results: Results) -> Iterator[Block]:
+    yield ByMedium([Text(HOW_TO_READ)], [])
     for wager, own in by_wager(results):
         yield ByMedium(list(_on_pages(wager, own)), [block for result in own for block in _in_a_workbook(result)])
 
@@ -89,21 +93,12 @@ def _progressive(result: ReturnTable, opening: str) -> Iterator[Block]:
     yield from (basis(result), _by_itself(result), _measures([result]), _exact_values([result]))
 
 
-def _pay(result: ReturnTable, row: Row) -> Cell:
-    """One bet's pay can be given as odds. The net result of several, or of a sum of money, is only a number."""
-    pay = result.wager.paytables[result.paytable].values.get(row.outcome)
-    is_one_bet_at_odds = not result.wager.streets and isinstance(pay, Odds)
-    if is_one_bet_at_odds and row.net > 0 and row.net.denominator <= MAX_ODDS_DENOMINATOR:
-        return amount(row.net).with_text(Odds(row.net).words())
-    return amount(row.net)
-
-
 def _frequency(row: Row) -> list[Cell]:
     return [whole(row.count), decimal(row.probability, 10), true_odds(row.probability)]
 
 
 def _by_itself(result: ReturnTable) -> Table:
-    rows = [[row.outcome, *_frequency(row), _pay(result, row), decimal(row.contribution, 8)] for row in result.rows]
+    rows = [[row.outcome, *_frequency(row), amount(row.net), decimal(row.contribution, 8)] for row in result.rows]
     rows.append(["Total", whole(result.total), decimal(1, 10), "", "", decimal(result.expected_value, 8)])
     return Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, "Net pay", "Contribution"], rows, has_total=True)
 
@@ -111,14 +106,16 @@ def _by_itself(result: ReturnTable) -> Table:
 def _side_by_side(results: Results) -> Iterator[Block]:
     """Sets out together paytables under which the counts are the same."""
     by_outcome = list(zip(*(result.rows for result in results), strict=True))
-    pays = [[rows[0].outcome, *_frequency(rows[0]), *map(_pay, results, rows)] for rows in by_outcome]
+    pays = [[rows[0].outcome, *_frequency(rows[0]), *(amount(row.net) for row in rows)] for rows in by_outcome]
     pays.append(["Total", whole(results[0].total), decimal(1, 10), *[""] * (1 + len(results))])
-    yield Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, *paytable_titles(results)], pays, has_total=True)
+    titles = [f"Net pay {result.paytable}" for result in results]
+    yield Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, *titles], pays, has_total=True)
+    yield Text("There is a column of net pays for each paytable, headed by its name.", "note")
     parts: list[list[Cell]] = [
         [rows[0].outcome, *(decimal(row.contribution, 8) for row in rows)] for rows in by_outcome
     ]
     parts.append(["Total", *(decimal(result.expected_value, 8) for result in results)])
-    yield Table(["Contribution of", *paytable_titles(results)], parts, has_total=True)
+    yield Table(["Contribution to the expected value", *paytable_titles(results)], parts, has_total=True)
 
 
 def _measures(results: Results) -> Table:
@@ -140,10 +137,23 @@ def _exact_values(results: Results) -> Text:
 
 
 def _chart(result: ReturnTable) -> Chart:
-    largest = sorted(result.rows, key=lambda row: -abs(row.contribution))[:MAX_BARS]
-    parts = {row.outcome: row.contribution for row in result.rows if row in largest}
-    if rest := [row.contribution for row in result.rows if row not in largest]:
-        parts["all the rest"] = sum(rest, Fraction())
+    """Every win is shown under its hand, whatever was bet, so that no rare hand is lost among others."""
+    parts: dict[str, Fraction] = {}
+    for outcome in sorted(result.outcomes, key=lambda outcome: outcome.placing.order):
+        if outcome.deals and outcome.net:
+            label = _bar_for(outcome)
+            parts[label] = parts.get(label, Fraction()) + outcome.net * Fraction(outcome.deals, result.total)
+    bars = dict(sorted(parts.items(), key=lambda part: -part[1]))
     measure = f"Contribution per {result.wager.unit}"
-    series = (Series(measure, tuple(map(float, parts.values()))),)
-    return Chart(f"Where the return comes from: {title(result)}", "bars", "Outcome", measure, tuple(parts), series)
+    series = (Series(measure, tuple(map(float, bars.values()))),)
+    return Chart(f"Where the return comes from: {title(result)}", "bars", "Outcome", measure, tuple(bars), series)
+
+
+def _bar_for(outcome: Outcome) -> str:
+    if outcome.ending.folded:
+        return "folding"
+    if outcome.net < 0:
+        return "losses at the end"
+    if outcome.placing.category:
+        return f"wins with {outcome.placing.category}"
+    return "other wins" if outcome.ending.dealer_qualifies else "other wins, dealer does not qualify"

@@ -1,58 +1,95 @@
-"""The sheet's first page: the headline figures, and what they rest on."""
+"""The sheet's first page, which says what was analysed and what was found, and its conclusion."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from feltmath.model.amounts import in_a_list
-from feltmath.model.deal import board_cards_in_words, places_seen_early
-from feltmath.model.game import ASSUMPTION, READING, RULE
-from feltmath.reports.document import Block, Bullets, Heading
+from feltmath.model.game import ASSUMPTION, READING, Game, Wager
+from feltmath.reports.document import Block, Bullets, Heading, Text
 from feltmath.reports.figures import percent
+from feltmath.reports.prose import readings_about
 from feltmath.reports.summary import SHEET, summary
-from feltmath.tools.sheet.sections import Results, by_wager
-from feltmath.tools.sheet.sections.readings import OtherAnswer
-from feltmath.tools.sheet.sections.rules import on_the_basis
+from feltmath.tools.sheet.sections import Results, by_wager, title
+from feltmath.tools.sheet.sections.citations import Citations
+from feltmath.tools.sheet.sections.interpretations import Alternative
+from feltmath.tools.sheet.sections.paytables import on_the_basis
 
 WORTH_A_MENTION = Fraction(1, 200)  # of the return
 
 
-def first_page(results: Results, others: Sequence[OtherAnswer]) -> Iterator[Block]:
-    yield from summary(results, SHEET)
-    if points := list(_beyond_the_rules(results, others)):
+def first_page(
+    game: Game, results: Results, citations: Citations, alternatives: Sequence[Alternative]
+) -> Iterator[Block]:
+    yield Text(f"{_scope(game, results)} {_finding(results)}")
+    yield from summary(results, SHEET, is_acknowledged=game.sheet.reason_for)
+    if points := list(_beyond_the_rules(results, citations, alternatives)):
         yield Heading("What these figures rest on, beyond the rules", 3)
         yield Bullets(points)
 
 
-def _beyond_the_rules(results: Results, others: Sequence[OtherAnswer]) -> Iterator[str]:
+def _counted(number: int, noun: str) -> str:
+    return f"one {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _scope(game: Game, results: Results) -> str:
+    wagers = _counted(len(list(by_wager(results))), "wager")
+    left_out = len(game.tables()) - len(results)
+    rest = f" It leaves out {_counted(left_out, 'other paytable')} of the game." if left_out else ""
+    strategy = next(
+        (f", with the player keeping to the {each.strategy} strategy" for each in results if each.strategy), ""
+    )
+    return (
+        f"This sheet analyses {wagers} of {game.name}, under {_counted(len(results), 'paytable')}.{rest} "
+        f"Every possible deal was counted{strategy}."
+    )
+
+
+def _finding(results: Results) -> str:
+    if without_an_edge := [title(each) for each in results if each.long_run >= 1]:
+        return f"The house has no edge on: {'; '.join(without_an_edge)}."
+    if len(results) == 1:
+        return f"The house has an edge of {percent(1 - results[0].long_run).text}."
+    edges = _span([1 - each.long_run for each in results])
+    return f"The house has an edge under every paytable, of {edges}."
+
+
+def _span(shares: Sequence[Fraction]) -> str:
+    least, most = (percent(each).text for each in (min(shares), max(shares)))
+    return least if least == most else f"between {least} and {most}"
+
+
+def _beyond_the_rules(results: Results, citations: Citations, alternatives: Sequence[Alternative]) -> Iterator[str]:
     for wager, own in by_wager(results):
-        if wager.streets:
-            hidden = "the dealer's hidden cards, " if wager.dealer and wager.upcards < wager.dealer.cards else ""
-            early = places_seen_early(wager.piles)
-            seen = f" to see {board_cards_in_words(early)} early," if early else ""
-            other = "any other " if early else ""
-            yield (
-                f"{wager.name}: the player is assumed to keep to the {own[0].strategy} strategy,{seen} and not to see "
-                f"{hidden}{other}cards still to come or other players' cards."
-            )
-        if wager.jackpot and wager.jackpot.assumed:
-            yield f"{wager.name}: it is assumed that {in_a_list(wager.jackpot.assumptions)}."
-        if wager.jackpot and not wager.is_stated("stakes"):
-            yield f"{wager.name}: the mix of stakes is taken to be {wager.jackpot.mix_in_words}."
+        for reading in readings_about(wager, "sees", "inputs", "stakes"):
+            if number := citations.number(reading):
+                yield f"{wager.name}: {reading.answer} [{number}]"
         if names := [each.paytable for basis in (READING, ASSUMPTION) for each in on_the_basis(basis, own)]:
-            subject = f"paytables {in_a_list(names)} are" if len(names) > 1 else f"paytable {names[0]} is"
+            subject = f"Paytables {in_a_list(names)} are" if len(names) > 1 else f"Paytable {names[0]} is"
             yield f"{wager.name}: {subject} not from the game's rules."
-        for reading, result, long_run in others:
-            if result is not own[0] or reading.note.basis == RULE:
-                continue
-            if long_run and abs(long_run - result.long_run) >= WORTH_A_MENTION:
-                kind = "a reading" if reading.note.basis == READING else "an assumption"
-                which = f" of paytable {result.paytable}" if len(own) > 1 else ""
-                yield (
-                    f"{wager.name}: {reading.question} {reading.answer} That is {kind}. The other answer "
-                    f"({_as_an_aside(str(reading.other_answer))}) moves the return{which} from "
-                    f"{percent(result.long_run, 2).text} to {percent(long_run, 2).text}."
-                )
+    weighty = (each for each in alternatives if each.change and abs(each.change) >= WORTH_A_MENTION)
+    if numbers := list(dict.fromkeys(str(citations.number(each.reading)) for each in weighty)):
+        subject = f"each of {in_a_list(numbers)}" if len(numbers) > 1 else numbers[0]
+        yield (
+            f"The alternative to {subject} would move a return by half a percentage point or more. See the "
+            "interpretations and assumptions."
+        )
 
 
-def _as_an_aside(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:].removesuffix(".")
+def conclusion(game: Game, results: Results) -> Iterator[Block]:
+    yield Text(f"Under the rules, interpretations and assumptions in this sheet, {game.name} has these returns:")
+    yield Bullets([_verdict_on(wager, own) for wager, own in by_wager(results)])
+    warnings = [warning for result in results for warning in result.warnings]
+    is_open = any(not game.sheet.reason_for(warning) for warning in warnings)
+    yield Text(
+        ("The warnings in the summary are still open. " if is_open else "")
+        + "A change to any rule or pay needs a new analysis. This sheet does not judge whether a return meets the "
+        "limits of any jurisdiction."
+    )
+
+
+def _verdict_on(wager: Wager, results: Results) -> str:
+    returns, edges = _span([each.long_run for each in results]), _span([1 - each.long_run for each in results])
+    which = f", over its {len(results)} paytables" if len(results) > 1 else ""
+    how = f"Under the {results[0].strategy} strategy, it" if results[0].strategy else "It"
+    when = " in the long run" if wager.jackpot else ""
+    return f"{wager.name}: {how} returns {returns} of the {wager.unit}{when}{which}. The house edge is {edges}."

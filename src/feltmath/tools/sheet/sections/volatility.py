@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from feltmath.reports.document import Block, Cell, Chart, Heading, Series, Table, Text
-from feltmath.reports.figures import amount, decimal, percent, rounded_up_text, whole
+from feltmath.reports.figures import decimal, error_in_points, percent, whole
 from feltmath.reports.return_table import cell_of, tag_of
 from feltmath.returns.spread.returns import Band, spread_of
 from feltmath.returns.tables import ReturnTable
@@ -15,53 +15,75 @@ CONFIDENCES = (0.90, 0.95, 0.99)
 CHARTED = CONFIDENCES.index(0.95)
 ROUNDS = tuple(10**power for power in range(3, 9))
 
+MAX_ERROR = 0.01  # of the return, in a band that is printed
+TOO_UNCERTAIN = "n/a"
+HOW_TO_READ = (
+    "After so many rounds, the observed return lies within a band with at least the stated chance. For a 95% band, "
+    "the chance of falling below it is at most 2.5%, and so is the chance of rising above it. The bands come from "
+    "the wager's own distribution of results, and not from a normal approximation."
+)
+
 Bands = Sequence[Band]  # by confidence
+Found = dict[tuple[ReturnTable, int], Bands]  # by the number of rounds
 
 
-def volatility(results: Results, workers: Workers) -> Iterator[Block]:
-    columns = ["Wager", "Paytable", "Std. dev.", *(f"Index {level:.0%}" for level in CONFIDENCES), "Largest payout"]
-    yield Table(columns, [_index_row(result) for result in results])
-    note = (
-        "The volatility index is the standard deviation times the two-sided normal score. The largest payout is the "
-        "net win per unit of the initial wager."
-    )
-    if any(result.progressive for result in results):
-        note += " A progressive is taken with its meters at their mean levels, which an award can pass."
-    yield Text(note, "note")
-    yield Text(
-        "Over so many rounds, the return lies in each band below with at least the stated chance. It misses on each "
-        "side with at most half of the chance that is left. The bands come from the real distribution of the total, by "
-        "convolution, and not from the index. The error is the most by which any end in its row can be off, in "
-        "points."
-    )
+def find_the_bands(results: Results, workers: Workers) -> Found:
     cases = [(result, rounds) for result in results for rounds in ROUNDS]
-    bands = dict(zip(cases, workers.map(_bands, cases, "finding the bands"), strict=True))
+    return dict(zip(cases, workers.map(_bands, cases, "finding the bands"), strict=True))
+
+
+def volatility(results: Results, found: Found) -> Iterator[Block]:
+    columns = ["Wager", "Paytable", "Std. dev.", *(f"Index {level:.0%}" for level in CONFIDENCES)]
+    yield Table(columns, [_index_row(result) for result in results])
+    note = "The volatility index is the standard deviation times the two-sided normal score for that confidence."
+    if any(result.progressive for result in results):
+        note += " A progressive is taken with its meters at their mean levels."
+    yield Text(note, "note")
+    yield Heading(f"The return over many rounds: {title(results[0])}", 3)
+    yield Text(HOW_TO_READ)
+    yield from _band_table(results[:1], found)
+    yield _chart(results[0], [found[results[0], rounds][CHARTED] for rounds in ROUNDS])
+
+
+def other_bands(results: Results, found: Found) -> Iterator[Block]:
+    yield Text(HOW_TO_READ)
     for wager, own in by_wager(results):
         yield Heading(f"{'Simulated return' if wager.jackpot else 'Return'} bands: {wager.name}", 3)
-        rows = [
-            [result.paytable, whole(rounds), *_band_cells(bands[result, rounds])] for result in own for rounds in ROUNDS
-        ]
-        ends = [f"{level:.0%} {end}" for level in CONFIDENCES for end in ("low", "high")]
-        yield Table(["Paytable", "Rounds", *ends, "Std. error" if wager.jackpot else "Error"], rows)
-        if wager.jackpot:
-            yield Text(
-                "A meter pays back what went in, so its awards are not independent. Over many awards, its bands "
-                "are narrower than the index suggests. They are simulated, for meters that have been running a long "
-                "time, over all the wagers that feed them. The standard error is the largest in its row, in points.",
-                "note",
-            )
-        if own[0] is results[0]:
-            yield _chart(results[0], [bands[results[0], rounds][CHARTED] for rounds in ROUNDS])
+        yield from _band_table(own, found)
+
+
+def _band_table(results: Results, found: Found) -> Iterator[Block]:
+    is_simulated = bool(results[0].progressive)
+    rows: list[list[Cell]] = []
+    errors = []
+    for result in results:
+        for rounds in ROUNDS:
+            rows.append([result.paytable, whole(rounds)])
+            for band in found[result, rounds]:
+                if band.error > MAX_ERROR:
+                    rows[-1] += [TOO_UNCERTAIN] * 2
+                else:
+                    rows[-1] += [percent(end, 1 if is_simulated else 2) for end in (band.low, band.high)]
+                    errors.append(band.error)
+    ends = [f"{level:.0%} {end}" for level in CONFIDENCES for end in ("low", "high")]
+    yield Table(["Paytable", "Rounds", *ends], rows)
+    error = error_in_points(max(errors, default=0))
+    if is_simulated:
+        note = (
+            "These bands are simulated, over all the wagers that feed meters which have been running for a long time. "
+            "A meter pays back what went in, so over many awards they are narrower than the index suggests. "
+            f"The largest standard error is {error}."
+        )
+    else:
+        note = "The ends are exact before rounding." if error == "none" else f"No end is off by more than {error}."
+    if any(TOO_UNCERTAIN in row for row in rows):
+        note += f' "{TOO_UNCERTAIN}" marks a band that could not be found to within one point.'
+    yield Text(note, "note")
 
 
 def _bands(case: tuple[ReturnTable, int]) -> Bands:
     spread = spread_of(*case)
     return [spread.band(level) for level in CONFIDENCES]
-
-
-def _band_cells(bands: Bands) -> list[Cell]:
-    ends = [percent(end, 2) for band in bands for end in (band.low, band.high)]
-    return [*ends, rounded_up_text(100 * max(band.error for band in bands))]
 
 
 def _index_row(result: ReturnTable) -> list[Cell]:
@@ -71,9 +93,8 @@ def _index_row(result: ReturnTable) -> list[Cell]:
         decimal(volatility_index(result, level), 3).named(formula=f"{z_score(level):.12f}*{deviation}")
         for level in CONFIDENCES
     ]
-    largest = decimal(table.top_award, 0) if result.progressive else amount(table.top_award)
     spread = decimal(table.standard_deviation, 4).named(formula=deviation)
-    return [result.wager.name, result.paytable, spread, *indexes, largest]
+    return [result.wager.name, result.paytable, spread, *indexes]
 
 
 def _chart(result: ReturnTable, bands: Bands) -> Chart:
