@@ -11,7 +11,19 @@ from feltmath.rulefile.mistakes import MAX_LISTED
 from feltmath.rulefile.shapes import DROP, ByKind, Entries, Hashed, Keys, ListOf, Scalar, ScalarOrTable
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = ["rule-files", "decks", "side-bets", "progressives", "strategies", "interpretations", "draw-poker", "pai-gow"]
+PAGES = [
+    "rule-files",
+    "paytables",
+    "main-wagers",
+    "sheet",
+    "decks",
+    "side-bets",
+    "progressives",
+    "strategies",
+    "interpretations",
+    "draw-poker",
+    "pai-gow",
+]
 REFERENCE = "\n".join((DOCS / f"{page}.md").read_text("utf-8") for page in PAGES)
 TABLES = [table.splitlines() for table in re.findall(r"(?m)(?:^\|.*\n)+", REFERENCE)]
 KEY_ROWS = [row for table in TABLES if table[0].startswith("| key") for row in table[2:]]

@@ -264,7 +264,7 @@ def test_a_pay_in_money_on_a_losing_hand_is_won_once():
 def test_the_readings_follow_the_settlement(cli, saved):
     game = variant("three-card-poker", main__settle={"bets": {"tie": "win"}}, main__commission="5%")
     report = " ".join(cli("analyze", saved(as_toml(game)), "--wager", "main").out.split())
-    assert "5% of what each bet or bonus wins" in report
+    assert "The house takes 5% of each win" in report
     assert "Equal hands push" not in report
     assert "tie" in [row.outcome for row in only(game).rows]
 
@@ -277,7 +277,7 @@ def rules_in_words(game):
 def test_a_written_line_is_stated_among_the_rules():
     lines = {"ante": {"tie": "win", "dealer_misses": "returned", "fold": {"pair": -0.5}}, "bets": {"win": 2}}
     words = rules_in_words(variant("three-card-poker", main__settle=lines))
-    assert "The player folds | by the hand table A | not made" in words
+    assert "The player folds | by table A | not made" in words
     assert "the hands are equal | wins 1 to 1 | is returned" in words
     assert "The dealer does not qualify | is returned | is returned" in words
     assert "the player's hand is better | wins 1 to 1 | wins 2 to 1" in words
@@ -293,8 +293,8 @@ WIN_OR_LOSE = {
 
 def test_a_design_gives_no_row_to_hands_that_push_on_a_win_and_lose_on_a_loss():
     game = variant("three-card-poker", **WIN_OR_LOSE)
-    assert "with no row it is returned" in rules_in_words(game)
-    assert "with no row it loses" in rules_in_words(game)
+    assert "any other hand is returned" in rules_in_words(game)
+    assert "any other hand loses" in rules_in_words(game)
     designs = feltmath.design(game, "main", target=(1, 200)).paytables
     assert {frozenset(each.pays) for each in designs} == {frozenset(["straight flush", "three of a kind", "straight"])}
 

@@ -199,11 +199,11 @@ def test_the_rules_are_whole_and_cite_what_they_rest_on(caribbean):
     for sentence in ("one standard deck of 52 cards.", "Equal hands push.", "The paytable pays the Play wager."):
         number = re.search(rf"{sentence}[^\[]{{0,40}}\[(I\d+)\]", rules)[1]
         assert re.search(rf" {number} Ante and call: [^:]*{sentence}", interpretations)
-    assert re.search(r"seed of \$10,000 and rises by 70% of every wager. \[A\d\]", rules)
+    assert re.search(r"seed of \$10,000 and rises by 70% of each stake on this wager. \[A\d\]", rules)
     assert ("999 to 1" in rules, "999 to 1" in assumptions) == (False, True)
-    assert ("misdeal voids all hands and pays. [" in rules, "misdeal" in interpretations) == (False, False)
+    assert ("misdeal voids all hands and payoffs. [" in rules, "misdeal" in interpretations) == (False, False)
     assert "The player folds loses not made The dealer does not qualify wins 1 to 1 is returned" in rules
-    assert "points, to 107.78" in assumptions
+    assert "points, to 107.77" in assumptions
 
 
 def test_an_interpretations_effect_is_that_of_the_game_with_the_other_answer(caribbean):
@@ -232,7 +232,7 @@ def test_a_progressives_table_adds_up_to_its_headline(caribbean):
 
 def test_every_priced_strategy_is_defined_and_every_wager_has_an_example(caribbean):
     text = caribbean[0]
-    assert "any-pair: Make the largest bet if the hand is a pair or better. Otherwise fold." in text
+    assert "any-pair: Bet 2x if the hand is a pair or better. Otherwise fold." in text
     assert all(f" {name}: " in text for name in ("optimal", "three-rules", "A-K-J-8-3", "any-ace-king", "always-play"))
     assert "Ante $10 wins 1 to 1 $10 Play wager $20 wins 2 to 1 $40 Total $50" in text
     assert "flush. Bet Stake Settlement Net win Wager $1 wins $50, and the stake is not returned $49" in text
@@ -292,6 +292,6 @@ def test_the_top_award_is_told_from_the_largest_net_win(tmp_path):
     text = page_text(feltmath.sheet("ultimate-texas-holdem", tmp_path, wager="main")[2])
     one_in = Fraction(comb(52, 7), 4 * comb(47, 2)) / (1 - Fraction(1, comb(7, 2)))
     assert round(one_in) == 32_487
-    assert "royal flush: 500 to 1 32,487 505 46,640" in text
+    assert "royal flush: 500 to 1 1 in 32,487 505 1 in 46,640" in text
     assert "Ending Ante Blind Raise The player folds loses loses not made" in text
     assert "does not qualify, and the player's hand is better is returned by the paytable wins 1 to 1" in text

@@ -81,6 +81,8 @@ class Deck:
         packs = "one deck" if self.packs == 1 else f"{self.packs} packs, shuffled together before each round, each"
         if is_standard and not self.jokers and not self.is_a_shoe:
             sentences = [f"The game uses one standard deck of {in_a_pack} cards."]
+        elif is_standard and not self.jokers:
+            sentences = [f"The game uses {self.packs} standard packs, shuffled together before each round."]
         else:
             ordinary = "the standard cards" if is_standard else f"{ranks_in_words(self.faces)} in each suit"
             jokers = {0: "", 1: ", and a joker"}.get(self.jokers, f", and {self.jokers} jokers")

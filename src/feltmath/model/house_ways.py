@@ -6,7 +6,6 @@ often held first, and of two that are held as often, the higher first.
 
 from typing import NamedTuple
 
-from feltmath.model.amounts import in_a_list
 from feltmath.model.decks import ranks_in_words
 
 HOUSE_WAY = "house-way"  # the strategy of a player who sets as the dealer does
@@ -52,6 +51,12 @@ FRONTS_BY_RANK = (
 FRONTS_THAT_LEAVE = {f"best that leaves a {made}": made for made in MADE_HANDS}
 FRONTS = (*FRONTS_BY_RANK, *FRONTS_THAT_LEAVE)
 
+_NAMES_OF_THE_SETS: dict[tuple[str, ...], tuple[str, str]] = {
+    ("two pairs",): ("the higher", "the lower"),
+    ("full house",): ("the three", "the pair"),
+    ("five aces",): ("rank", "with a pair of"),
+}
+
 Faces = frozenset[int]
 
 
@@ -85,14 +90,14 @@ class HouseWayLine(NamedTuple):
         >>> HouseWayLine((), ("two pairs",), rank=frozenset(range(7, 11)), best_single=frozenset([14])).hands_in_words
         'two pairs, the higher 7 to T, best single A'
         """
-        first, second = ("the higher", "the lower") if self.holdings == ("two pairs",) else ("rank", "second set")
+        first, second = _NAMES_OF_THE_SETS.get(self.holdings, ("rank", "second set"))
         by_name = {
             first: self.rank,
             second: self.second_rank,
             "best single": self.best_single,
             "second single": self.second_single,
         }
-        parts = [in_a_list(self.holdings, "or")] if self.holdings else []
+        parts = ["; or ".join(self.holdings)] if self.holdings else []
         parts += [f"{name} {ranks_in_words(sorted(faces), 'or')}" for name, faces in by_name.items() if faces]
         if self.can_make:
             parts.append(f"a {self.can_make} can be made")

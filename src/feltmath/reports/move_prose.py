@@ -27,7 +27,8 @@ def move_sentences(wager: Wager, move: Move) -> Iterator[str]:
 def house_way_blocks(move: Split) -> Iterator[Block]:
     yield Text(
         "The house way is the first of these lines that fits. It names the ranks in front, and the back hand is the "
-        "best that goes with them. A single is a rank that is held once. Among pairs and singles, a joker is an ace."
+        "best that goes with them. A single is a rank that is held once. Among pairs and singles, a joker is an ace. "
+        "With two sets of three, a pair from the three is from the higher set."
     )
     rows: list[list[Cell]] = [
         [whole(number), capital(line.hands_in_words), capital(line.front_in_words)]

@@ -143,14 +143,20 @@ def _meters(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
             rows.append([meter, *seed_and_increment, *awards_and_spread, breaks_even])
     columns = ["Meter", "Seed", "Increment", "Wagers per hit", "Mean award", "Median", "95th pct.", "Break-even"]
     yield Table(columns, rows)
-    others = ", with the other meters as in the return table" if len(meters) > 1 else ""
+    others = f", with the other meters at {_levels_in_words(result)}" if len(meters) > 1 else ""
     yield Text(f"Break-even is the lowest award at which the wager returns 100%{others}.", "note")
+    if progressive.prizes.jackpot.round_up_to or progressive.replacement_adds != 0:
+        note = (
+            "A mean award is over every hand that takes the meter, with any rounding. So it differs a little from the "
+            "mean paid in the long-run table, which is the meter's mean level."
+        )
+        yield Text(note, "note")
     for meter, run in progressive.runs.items():
         setup = progressive.setups[meter]
         spread = percentiles(setup)
         if setup.shares or setup.funds:
             resets = f"is won whole 1 wager in {decimal(1 / run.resets, 0).text}" if run.resets != 0 else "never resets"
-            text = f"Meter {meter} also pays without resetting, and its awards include any shares. It {resets}"
+            text = f"Meter {meter} pays {'shares' if setup.shares else 'fixed prizes'} without being reset. It {resets}"
             yield Text(f"{text}, and its mean level is {cash(run.mean_level, currency, cents=True).text}.", "note")
         if spread and spread.error:
             errors = (rounded_up_text(float(max(error, CENT))) for error in (spread.error, run.level_error))
@@ -164,6 +170,10 @@ def _meters(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
             kept = percent(run.overflow_kept / progressive.mean_stake).text
             text = f"The house keeps what passes meter {meter}'s ceiling, which is {kept} of each {_unit(result)}."
             yield Text(text, "note")
+
+
+def _levels_in_words(result: ReturnTable) -> str:
+    return "their seeds" if result.wager.jackpot and result.levels == result.wager.jackpot.seeds else "the given levels"
 
 
 def _percentile_cells(awards: Percentiles | None, currency: str) -> list[Cell]:
@@ -197,6 +207,9 @@ def _dollar(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
         yield Text("This is for all the money wagered, at every stake.", "note")
     if jackpot.fixed_prizes_from != HOUSE:
         yield Text(f"Meter {jackpot.fixed_prizes_from} funds the fixed prizes, so increments are net of them.", "note")
+    if jackpot.replacement_resets and progressive.replacement_adds != 0:
+        note = "A fixed prize that a meter replaces is not paid, so these are less than in the long-run table."
+        yield Text(note, "note")
     if not jackpot.replacement_resets and progressive.replacement_adds != 0:
         yield Text("Fixed prizes include what the house pays to match a larger meter.", "note")
     for meter in jackpot.meters.values():
@@ -219,14 +232,15 @@ def _seats(result: ReturnTable, progressive: Progressive) -> Iterator[Block]:
             several = seat.royals.two_or_more
             chance = [decimal(1 / several, 0) if several else "never"]
         rows.append([whole(seat.number), *chance, percent(seat.at_levels, 6), percent(seat.at_mean_levels, 6)])
+    levels = "the seed" if result.levels == progressive.prizes.jackpot.seeds else "the given level"
     royals = ["Two royals or more, 1 in"] if seats[0].royals else []
-    yield Table(["Seat", *royals, "Return, meter as above", "Return, mean meter"], rows)
+    yield Table(["Seat", *royals, f"Return at {levels}", "Return at the mean"], rows)
     note = (
         "A seat's return allows for being paid the seed when an earlier seat has taken the meter whole; other prizes "
         "are paid on the displayed meter."
     )
     if royals:
-        yield Text(f"The chance of two or more royal flushes is for a table with that many seats. {note}", "note")
+        yield Text(f"The odds of two royals are for a table that is full up to that seat. {note}", "note")
     else:
         note += " A meter held at its mean need not give quite the long-run return."
         yield Text(f"{note} These are estimates, {within(seats[-1].error)}.", "note")

@@ -57,7 +57,9 @@ def dealing_rules(game: Game) -> Iterator[Rule]:
     in_play = {pile for wager in game.wagers.values() for pile in wager.piles}
     has_a_dealer = any(pile.holder == DEALER for pile in in_play)
     dealers = sum(pile.cards for pile in game.piles if pile.holder == DEALER)
-    if has_a_dealer and dealers == game.cards:
+    if not has_a_dealer and not game.main:  # such cards can come from another game, as they do in 21+3
+        yield Rule(f"A hand is {_cards(game.cards)}.")
+    elif has_a_dealer and dealers == game.cards:
         yield Rule(f"The player and the dealer are each dealt {_cards(game.cards)}.")
     else:
         yield Rule(f"The player is dealt {_cards(game.cards)}{f', and the dealer {dealers}' if has_a_dealer else ''}.")
@@ -90,6 +92,8 @@ def wager_rules(wager: Wager) -> Iterator[Rule]:
     yield from map(Rule, move_sentences(wager, wager.move) if wager.move else _hands(wager))
     yield from _answers(wager, ON_HANDS)
     yield from map(Rule, own_hands_in_words(wager))
+    if any("mini royal" in row for paytable in wager.paytables.values() for row in paytable.values):
+        yield Rule("A mini royal is A-K-Q of one suit.")
     if not wager.move:
         yield from _betting(wager)
         yield from map(Rule, _qualifying(wager))
@@ -133,7 +137,7 @@ def _paytable_sentences(wager: Wager) -> Iterator[str]:
         return
     yield "A hand is paid once, for the best row of the paytable that it makes."
     if all(bet.settlement.win == ByHand(otherwise=LOSES) for bet in wager.bets if not bet.is_bonus):
-        yield "A hand that makes no row loses."
+        yield "A hand that makes none of those rows loses."
     if not wager.jackpot:
         yield (
             'Pays are "for 1": the stake is not returned.'
@@ -152,7 +156,11 @@ def _stakes(wager: Wager) -> Iterator[Rule]:
     jackpot = wager.jackpot
     stake = f" of {in_a_list(list(map(jackpot.money, jackpot.stakes)), 'or')}" if jackpot else ""
     assumed = readings_about(wager, "inputs") if jackpot and jackpot.is_assumed("stake") else []
-    early = [f"the {bet.name} ({_times(wager, [bet.units])})" for bet in wager.bets[1:] if bet.is_staked_at_once]
+    early = [
+        f"the {bet.name} ({'of the same size' if bet.units == 1 else _times(wager, [bet.units])})"
+        for bet in wager.bets[1:]
+        if bet.is_staked_at_once
+    ]
     early += [f"the {street.name}" for street in wager.streets if street.is_staked_early]
     made = in_a_list([f"The {wager.bets[0].name if wager.lines else wager.unit}{stake}", *early])
     yield Rule(f"{made} {'are' if early else 'is'} made before the deal.", assumed)
@@ -282,7 +290,10 @@ def _meters(wager: Wager, jackpot: Jackpot) -> Iterator[Rule]:
 
 
 def _meter_clauses(jackpot: Jackpot, meter: Meter) -> list[str]:
-    clauses = [f"has a seed of {jackpot.money(meter.seed)}", f"rises by {spell_rate(meter.increment)} of every wager"]
+    clauses = [
+        f"has a seed of {jackpot.money(meter.seed)}",
+        f"rises by {spell_rate(meter.increment)} of each stake on this wager",
+    ]
     if meter.reserve:
         clauses.append(f"has a further {spell_rate(meter.reserve)} held in reserve")
     if meter.ceiling:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from feltmath.model.bets import Prize
 from feltmath.reports.document import Block, Cell, Heading, Table, Text
 from feltmath.reports.figures import amount, cash, decimal, one_in, percent, points, true_odds, whole
 from feltmath.returns.tables import ReturnTable
@@ -147,9 +146,6 @@ def basis(result: ReturnTable) -> Text:
         levels = "; ".join(f"meter {meter} at {jackpot.money(level)}" for meter, level in result.levels.items())
         seeds = " (the seeds)" if result.levels == jackpot.seeds else ""
         text = f"Per unit of the {jackpot.money(jackpot.stake)} wager, with {levels}{seeds}."
-        prizes = result.wager.paytables[result.paytable].values.values()
-        if jackpot.stake != 1 and any(isinstance(each, Prize) and each.amount and not each.multiple for each in prizes):
-            text += " A prize that the rules give as a bare number is money, not a multiple of the stake."
     else:
         text = f"Net pay per unit of the {result.wager.unit}."
         if result.wager.stake and result.wager.pays_in_money(result.paytable):

@@ -32,15 +32,9 @@ def summary(
 ) -> Iterator[Block]:
     columns = [*COLUMNS, "Largest win 1 in"] if style.is_complete else COLUMNS
     yield Table(columns, [_row(result, style) for result in results])
-    is_one_of_several = any(street.is_staked_early for result in results for street in result.wager.streets)
-    initial = "the one bet that cannot be taken back" if is_one_of_several else "the ante"
-    note = f"Return and house edge are per unit of the initial wager ({initial}). {RISK_NOTE}"
-    if not any(result.wager.has_later_bets for result in results) and any(result.wager.move for result in results):
-        note = "Return and house edge are per unit wagered."
-    if not any(result.wager.streets for result in results):
-        note = "Return and house edge are per unit wagered."
+    note = _what_they_are_a_share_of([result.wager for result in results])
     if not style.is_complete:
-        note += " The hit rate is the share of rounds that end in a net win."
+        note += " The hit rate is the share of rounds that end in a net win. A returned stake is no hit."
     if any(result.progressive for result in results):
         note += " A progressive's return is its long-run return, and its deviation is with the meters at their means."
     yield Text(note, "note")
@@ -53,6 +47,19 @@ def summary(
         yield from (Text(f"Warning: {title}. {warning}", "warning") for warning in still_open)
     for wager in {result.wager.id: result.wager for result in results}.values() if style.is_complete else ():
         yield from (Text(f"{style.name(wager)}: {sentence}", "note") for sentence in inherited_rows(wager))
+
+
+def _what_they_are_a_share_of(wagers: Sequence[Wager]) -> str:
+    main = next((wager for wager in wagers if wager.has_later_bets), None)
+    if main is None:
+        return "Return and house edge are per unit wagered."
+    initial = "the ante"
+    if main.lines:
+        initial = f"one of the {len(main.lines)} antes"
+    elif any(street.is_staked_early for street in main.streets):
+        initial = "the one bet that cannot be taken back"
+    side_bets = ", or of the side bet" if any(not wager.streets for wager in wagers) else ""
+    return f"Return and house edge are per unit of {initial}{side_bets}. {RISK_NOTE}"
 
 
 def _row(result: ReturnTable, style: Style) -> list[Cell]:

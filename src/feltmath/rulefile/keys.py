@@ -418,7 +418,7 @@ OWN_RANKING = Keys(
         "wraps": _added("Whether a straight may turn the corner, as K-A-2 does.", SWITCH, default=False),
     }
 )
-LABEL = Scalar({"type": ["string", "number"]}, read_label)
+LABEL = Scalar({}, read_label)  # JSON Schema has no type for a TOML date
 REVISION = Keys(
     {
         "revision": Key("Its number or name.", LABEL, is_required=True),

@@ -3,11 +3,12 @@
 import re
 from base64 import b64decode, b64encode
 from datetime import date
+from typing import Any
 
 from feltmath.errors import RuleError, quoted
 from feltmath.files import MEGABYTE
 from feltmath.model.rankings import squashed
-from feltmath.model.sheet_settings import ALWAYS_PRINTED, OPTIONAL_SECTIONS, Logo
+from feltmath.model.sheet_settings import ALWAYS_PRINTED, OPTIONAL_SECTIONS, Logo, SheetSettings
 from feltmath.rulefile.values import as_a_list, one_of, read_name, read_note_text
 
 MAX_LOGO_BYTES = MEGABYTE
@@ -17,8 +18,12 @@ MAX_SIGNATURES = 8
 EMBEDDED = "data:;base64,"  # opens a logo that is in the file itself, as it is in a sheet's JSON
 
 
-def embedded(picture: bytes) -> str:
-    return EMBEDDED + b64encode(picture).decode()
+def as_stored(settings: SheetSettings) -> dict[str, Any]:
+    """Gives the settings for a file that must stand alone, so with any logo embedded."""
+    table = settings.as_a_table()
+    if logo := settings.logo:
+        table["logo"] = logo.name if logo.picture is None else EMBEDDED + b64encode(logo.picture).decode()
+    return {"sheet": table} if table else {}
 
 
 def embedded_logo(text: str) -> Logo:

@@ -24,6 +24,7 @@ TEXT_STYLES = {"plain": "Normal", "note": "Note", "warning": "Warning", "code": 
 NO_DATE = datetime(2000, 1, 1)  # so that the same sheet is the same bytes
 MAX_UNWRAPPED = 34  # characters of text in a column
 CHARACTER, SMALL_CHARACTER, CELL_PADDING = Pt(4.7), Pt(3.9), Pt(8)  # the width of a digit, and beside a cell's text
+SLACK = 1.25  # for a machine that lacks the font, and puts a wider one in its place
 MAX_ROWS_KEPT_TOGETHER = 24
 FIRST_ROW, LAST_ROW = 0x20, 0x40  # the bits by which a table asks for its style's header and total
 
@@ -145,6 +146,8 @@ def _needs(lengths: list[int], character: int) -> list[int]:
 def _widths(lengths: list[int], character: int, page: int) -> list[int]:
     """Figures and short texts get the room that they need. Long texts share what is left, and wrap."""
     needs, wraps = _needs(lengths, character), [sqrt(each) * (each > MAX_UNWRAPPED) for each in lengths]
+    with_slack = [need if wrap else int(need * SLACK) for need, wrap in zip(needs, wraps, strict=True)]
+    needs = with_slack if sum(with_slack) <= page else needs
     spare = page - sum(needs)
     shares: Sequence[float] = wraps if any(wraps) and spare > 0 else needs
     return [int(need + spare * share / sum(shares)) for need, share in zip(needs, shares, strict=True)]

@@ -14,6 +14,7 @@ from feltmath.reports.writers.svg import drawings
 
 # The widest a column can be without wrapping, in characters. Among figures, smaller type reads better than wrapping.
 MAX_UNWRAPPED, MAX_UNWRAPPED_BESIDE_FIGURES = 42, 60
+LINE, MAX_UNWRAPPED_IN_A_FULL_LINE = 115, 22  # for a table of words that would not fit across the page
 # A word of this many characters may break anywhere.
 LONG_WORD, LONG_WORD_IN_A_TITLE, LONG_WORD_IN_A_COLUMN, LONG_WORD_IN_CODE = 36, 24, 30, 72
 FRACTION_OR_HASH = r"[-\d/.,a-f]{,70}"
@@ -76,6 +77,8 @@ def _table_fields(table: Table) -> dict[str, Any]:
     widths = [max(map(len, column)) for column in zip(*every_row, strict=True)]
     is_mostly_figures = table.numeric.count(True) > len(widths) / 2
     unwrapped = MAX_UNWRAPPED_BESIDE_FIGURES if is_mostly_figures else MAX_UNWRAPPED
+    if not any(table.numeric) and not table.grid and table.columns and sum(widths) > LINE:
+        unwrapped = MAX_UNWRAPPED_IN_A_FULL_LINE
     wraps = [width if width > unwrapped else 0 for width in widths]
     long_word = LONG_WORD_IN_A_COLUMN if table.columns else LONG_WORD
 

@@ -57,6 +57,10 @@
   if each.signed { return laid-out(each, size, 0pt) }
   let width = measure(laid-out(each, size, 0pt, wrapped: wrap => 14em)).width + 2pt
   if width > space.width { return laid-out(each, size * (space.width / width), 0pt) }
+  // A pay stays near its hand.
+  if not wraps and each.numeric == (false, false) and width < space.width * 0.6 {
+    return laid-out(each + (wraps: (4, 9)), size, 0pt)
+  }
   laid-out(each, size, if wraps { 0pt } else { space.width - width })
 }))
 

@@ -171,9 +171,13 @@ def _showdown_readings(section: Section, hand: View, paytables: Mapping[str, Sch
         other={(*section.key, "if_dealer_misses", ANTE): "plays"},
     )
     yield ties_reading(section, has_blind=False)
+    question = "Which wager does the paytable pay?"
+    if all(pays.values == {DEFAULT: EVEN_MONEY} for pays in paytables.values()):
+        yield Reading("paid_by_hand", question, "A winning ante and a winning Play wager are each paid 1 to 1.")
+        return
     yield Reading(
         "paid_by_hand",
-        "Which wager does the paytable pay?",
+        question,
         "The paytable pays the Play wager. A winning ante is paid 1 to 1.",
         other_answer="The paytable pays the ante against a dealer who qualifies, and the Play wager is paid 1 to 1.",
         other={(*section.key, SETTLE, ANTE, "win"): "paytable", (*section.key, SETTLE, BETS, "win"): 1},

@@ -25,7 +25,7 @@ from feltmath.rulefile.named_hands import read_named_hands
 from feltmath.rulefile.section import Section
 from feltmath.rulefile.setting import Setting
 
-ONLY_A_CONVENTION = "There is none. This only says how the figures are stated."
+ONLY_A_CONVENTION = "No effect. This only says how the figures are stated."
 
 Table = TypeVar("Table")
 Value = TypeVar("Value")

@@ -64,5 +64,5 @@ def _draw_readings(section: Section, hand: View, equal_holds: str) -> Iterator[R
     }
     yield common.switch(section, "Two holds of equal value?", "equal_holds", answers, equal_holds)
     weight = lcm(*(comb(max(left, hand.cards), drawn) for drawn in range(hand.cards + 1)))
-    answer = f"Each hand dealt counts {weight:,} times, which the number of draws to every hold divides."
+    answer = f"Each hand dealt counts as {weight:,} combinations, which are shared equally among its possible draws."
     yield Reading("deals", "What is one combination?", answer, effect=common.ONLY_A_CONVENTION)

@@ -52,7 +52,7 @@ def line_of_a_street(street: Section, names: Sequence[str]) -> int | None:
 
 def line_readings(wager: Wager) -> Iterator[Reading]:
     if wager.lines and any(bet.line is None for bet in wager.bets):
-        answer = "A bet that is on no one hand is settled on the hand that pays it most."
+        answer = "A bet that is not placed on a particular hand is paid on the best-paying hand."
         yield Reading("best_line", "Which hand settles a bet that is on no one hand?", answer)
 
 

@@ -192,7 +192,7 @@ def _readings(
     yield from _replacement_readings(section, jackpot)
     if any(meter.reserve for meter in jackpot.meters.values()):
         answer = "The reserve is set aside to pay for reseeds. It raises no award."
-        yield Reading("reserve", "What is the reserve for?", answer, "reserve", effect="There is none.")
+        yield Reading("reserve", "What is the reserve for?", answer, "reserve", effect="No effect.")
     if jackpot.seats > 1:
         effect = "The headline return is that of a player alone. It is also given for each seat."
         answer = (
@@ -206,7 +206,7 @@ def _readings(
     yield from _ceiling_readings(section, jackpot)
     yield from _stake_readings(section, jackpot)
     yield from envy_readings(envy, jackpot.currency, "long-run return")
-    yield Reading("misdeal", "A misdeal?", "A misdeal voids all hands and pays.", effect="There is none.")
+    yield Reading("misdeal", "A misdeal?", "A misdeal voids all hands and payoffs.", effect="No effect.")
 
 
 def _funding_readings(section: Section, jackpot: Jackpot, prizes: list[Prize]) -> Iterator[Reading]:

@@ -99,7 +99,7 @@ def _fit(optimal: Solution, points: list[SolvedSituations]) -> tuple[StreetChart
 def _holds(name: str, optimal: Solution, strengths: Strengths) -> Feature:
     ranges = ranges_so_far(optimal.wager.hand, optimal.payer.paytable.rows)
     made = np.searchsorted([hands.weakest for hands in ranges], strengths, side="right") - 1
-    return Feature(name, made, "what that hand has made so far", dict(enumerate(map(range_name, ranges))))
+    return Feature(name, made, "what those cards have made so far", dict(enumerate(map(range_name, ranges))))
 
 
 def _by_the_cards(optimal: Solution, point: SolvedSituations) -> Iterator[Feature]:

@@ -99,7 +99,8 @@ def _mark(shares: Shares) -> str:
 def depends_blocks(chart: DependsChart) -> Iterator[Block]:
     yield Text(
         f"Find the hand's row, and then the column for {chart.decided_by}. A square such as 1x gives the size of the "
-        f"bet to make. Where {chart.then_by} decide, it gives the share of those hands with which to bet."
+        f"bet to make. Where {chart.then_by} decide, no one action is right, and the square gives the share of those "
+        "hands with which to bet. A dot marks a case that cannot occur."
     )
     titles = [
         f"{column} {chart.counted}{'' if column == '1' else 's'}" if chart.counted else column
@@ -156,7 +157,7 @@ def _span_text(feature: Feature, row: ChartRow) -> str:
         if not others:
             return first
         if most is None:
-            return f"{first} or higher"
+            return f"{re.sub(' to .*| or better', '', first)} or higher"
         return f"up to {others[-1]}" if least is None else f"{first} to {others[-1]}"
     if low == high:
         return str(low)

@@ -8,6 +8,7 @@ from feltmath.model.cards import face_name
 from feltmath.model.game import Wager
 from feltmath.model.house_ways import HOUSE_WAY
 from feltmath.model.strategies import LARGEST, SMALLEST, Faces, PlayRule
+from feltmath.model.thresholds import Threshold
 from feltmath.reports.prose import hand_in_words
 from feltmath.solve.decisions import ByHouseWay, Optimal, Strategy
 from feltmath.solve.functions import ByFunction
@@ -27,7 +28,7 @@ def strategy_in_words(strategy: Strategy, wager: Wager) -> str:
         return "Play as the charts above say."
     if strategy.lines == (PlayRule(),):
         where = ", on every street" if len(wager.streets) > 1 else ""
-        return f"Make the largest bet with every hand{where}."
+        return f"{_line_in_words(PlayRule(), wager)[1].capitalize()} with every hand{where}."
     order_matters = len({line.action for line in strategy.lines}) > 1
     opening = "The first of these that fits decides. " if order_matters else ""
     *lines, (_, decline) = rules_to_play_by(strategy, wager)
@@ -45,9 +46,20 @@ def _line_in_words(line: PlayRule, wager: Wager) -> tuple[str, str]:
         action = f"bet {spell(line.action)}x"
     else:
         action = {LARGEST: "make the largest bet", SMALLEST: "make the smallest bet"}.get(line.action, line.action)
+        sizes = {size for each in wager.streets for size in each.sizes}
+        limits = {size for table in wager.limits.values() for size in table.values.values()}
+        if line.action in (LARGEST, SMALLEST) and all(each.is_staked_early for each in wager.streets):
+            action = "leave the bet out"
+        elif line.action in (LARGEST, SMALLEST) and len(sizes | limits) == 1:
+            action = f"bet {spell(min(sizes))}x"
     street = f" for the {wager.streets[line.street - 1].name}" if line.street else ""
-    conditions = list(_conditions(line))
+    conditions = list(_conditions(line, wager.hand.ranking.by_length))
     return f"if {in_a_list(conditions)}" if conditions else "with any hand", action + street
+
+
+def _hand(hand: Threshold, is_by_length: bool) -> str:
+    words = hand_in_words(hand)
+    return f"a {len(hand.faces)}-card flush of {words}" if is_by_length and "card" not in words else words
 
 
 def _ranks(faces: Faces) -> str:
@@ -56,13 +68,13 @@ def _ranks(faces: Faces) -> str:
     return f"{names[0]} to {names[-1]}" if is_a_run else in_a_list(names, "or")
 
 
-def _conditions(line: PlayRule) -> Iterator[str]:
+def _conditions(line: PlayRule, is_by_length: bool) -> Iterator[str]:
     if line.staked_at_least:
         yield f"at least {spell(line.staked_at_least)} is staked"
     if line.at_least:
-        yield f"the hand is {hand_in_words(line.at_least)} or better"
+        yield f"the hand is {_hand(line.at_least, is_by_length)} or better"
     if line.below:
-        yield f"the hand is weaker than {hand_in_words(line.below)}"
+        yield f"the hand is weaker than {_hand(line.below, is_by_length)}"
     if line.holds_any:
         yield f"a card that plays is {_ranks(line.holds_any)}"
     for faces, cards in line.holds:

@@ -16,6 +16,7 @@ from feltmath.returns.record import Record
 from feltmath.returns.tables import ReturnTable, warnings_about
 from feltmath.rulefile.layers import variant_name
 from feltmath.rulefile.load import changed
+from feltmath.rulefile.sheet_values import as_stored
 from feltmath.tools.analyze import Result, result_of
 from feltmath.tools.design.ladders import Pays, Span
 
@@ -70,7 +71,7 @@ class Design:
         if stake_matters and wager.stake != game.wagers[wager.id].stake:
             changes[wager.key("stake")] = wager.stake  # or the file would give another return
         variant = changed(game, changes)
-        write_files({Path(path): dumps(variant.rules_and_notes).encode()})
+        write_files({Path(path): dumps(variant.rules_and_notes | as_stored(variant.sheet)).encode()})
 
     def as_dict(self) -> Record:
         """Gives what the command prints with --format json."""

@@ -21,7 +21,7 @@ from feltmath.returns.options import Amount
 from feltmath.returns.pricer import Pricer, pricer_for
 from feltmath.returns.record import Record, analysis_record
 from feltmath.rulefile.load import GameSource
-from feltmath.rulefile.sheet_values import embedded
+from feltmath.rulefile.sheet_values import as_stored
 from feltmath.rulefile.values import read_name
 from feltmath.solve.functions import StrategyFunction
 from feltmath.tools.audit import Audit, run_audit
@@ -114,9 +114,7 @@ def sheet_document(pricer: Pricer, given: Mapping[str, object], extras: Extras, 
         stamp=stamp_for("sheet", pricer.options, source=source, **details, **extras._asdict()),
         logo=logo,
     )
-    record = analysis_record(priced) | {"identity": {"version": VERSION, **details}}
-    if table := settings.as_a_table():
-        record["sheet"] = table | ({"logo": embedded(settings.logo.picture or b"")} if settings.logo else {})
+    record = analysis_record(priced) | {"identity": {"version": VERSION, **details}} | as_stored(settings)
     if recount is not None:
         record["audit"] = recount.as_dict()
     if protection is not None:

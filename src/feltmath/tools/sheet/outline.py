@@ -65,7 +65,7 @@ class Outline:
             study = study_strategy(pricer)
             yield from self._section("strategy", "Strategy", "Strategy", play(study, results, self._has("appendices")))
             if needs_an_appendix(study):
-                appendices["The optimal play in full", "Optimal play"] = exact_play(study)
+                appendices["The optimal play of close hands", "Optimal play"] = exact_play(study)
         if self.protection:
             yield Heading("Game protection", tab="Protection")
             yield from (*protection_blocks(self.protection, 2), protection_chart(self.protection))

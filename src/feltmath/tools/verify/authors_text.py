@@ -10,7 +10,7 @@ from functools import cache
 from feltmath.model.game import Game, Note, Wager
 from feltmath.rulefile.built_in import built_in_games
 
-_A_DIGIT = re.compile(r"\d(?!-card)")  # "4-card" is part of a hand's name, and no figure
+_A_DIGIT = re.compile(r"\d(?!-card (straight )?flush)")  # "4-card flush" is a hand's name, and no figure
 
 
 def with_other_digits(game: Game) -> Game | None:
@@ -36,6 +36,7 @@ def with_other_digits(game: Game) -> Game | None:
 
     sheet = replace(
         game.sheet,
+        signatures=tuple(map(other, game.sheet.signatures)),
         revisions=tuple(each._replace(changes=other(each.changes)) for each in game.sheet.revisions),
         paragraphs={section: tuple(map(other, own)) for section, own in game.sheet.paragraphs.items()},
         acknowledged={words: other(reason) for words, reason in game.sheet.acknowledged.items()},

@@ -1,6 +1,7 @@
 """Each wager's top award and its largest net win, which need not come together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from feltmath.model.bets import ByHand, Prize
@@ -22,14 +23,15 @@ def awards(results: Results) -> Iterator[Block]:
         else ""
     )
     yield Text(
-        "The top award is the highest pay that is listed for any hand, before any cap. Its odds are those of a round "
-        "in which it is paid. The largest net win is the most that a player can be ahead after one round, on all of a "
+        "The top award is the highest pay that is listed for any hand. Its odds are those of a round in which it is "
+        "paid, so they are longer than the hand's own where it must also beat a dealer who qualifies. "
+        "The largest net win is the most that a player can be ahead after one round, on all of a "
         f"wager's bets together, per unit of the initial wager.{meters}"
     )
     rows: list[list[Cell]] = [
         [each.wager.name, each.paytable, *_top_award(each), *_largest_win(each)] for each in results
     ]
-    yield Table(["Wager", "Paytable", "Top award", "Paid 1 round in", "Largest net win", "Won 1 round in"], rows)
+    yield Table(["Wager", "Paytable", "Top award", "Its odds", "Largest net win", "Its odds"], rows)
 
 
 def _largest_win(result: ReturnTable) -> list[Cell]:
@@ -40,7 +42,8 @@ def _largest_win(result: ReturnTable) -> list[Cell]:
 
 
 def _rounds(odds: Fraction) -> Cell:
-    return decimal(odds, 0 if odds >= 1000 else 1)
+    rounds = decimal(odds, 0 if odds >= 1000 else 1)
+    return replace(rounds, text=f"1 in {rounds.text}", pattern=f'"1 in "{rounds.pattern}')
 
 
 def _top_award(result: ReturnTable) -> list[Cell]:
@@ -56,7 +59,7 @@ def _top_award(result: ReturnTable) -> list[Cell]:
 
     every_row = list(dict.fromkeys(listed for rows, _ in paid for listed in rows))
     if not every_row:
-        return ["no pay rests on the hand", ""]
+        return ["none: all hands are paid alike", ""]
     highest = max(map(worth, every_row))
     top = [listed for listed in every_row if worth(listed) == highest]
     deals = sum(count for rows, count in paid if not set(top).isdisjoint(rows))

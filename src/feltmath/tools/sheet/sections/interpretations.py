@@ -16,7 +16,7 @@ from feltmath.tools.sheet.sections import Results, by_wager, title
 from feltmath.tools.sheet.sections.citations import Citations, Statement, as_a_sentence
 from feltmath.tools.sheet.sections.paytables import on_the_basis, paytables
 
-NOT_PRICED = "No alternative was counted."
+NOT_PRICED = "Not measured."
 
 
 class Alternative(NamedTuple):
@@ -83,7 +83,7 @@ def _statements(
     for statement in citations.on(basis):
         wagers = "; ".join(dict.fromkeys(wager.name for wager, _ in statement.uses))
         text = f"{wagers}: {statement.text}" if has_several_wagers else statement.text
-        rows.append([statement.number, text, _effect(statement, alternatives)])
+        rows.append([statement.number, text, effect_of(statement, alternatives)])
     if rows:
         in_sentences = Bullets([f"{number}. {text} Effect: {effect}" for number, text, effect in rows])
         yield ByMedium([Table(["No.", noun, "Effect on the return"], rows)], [in_sentences])
@@ -93,7 +93,7 @@ def _statements(
             yield from paytables(wager, tables)
 
 
-def _effect(statement: Statement, alternatives: Sequence[Alternative]) -> str:
+def effect_of(statement: Statement, alternatives: Sequence[Alternative]) -> str:
     sentences = []
     for wager, reading in statement.uses:
         own = [each for each in alternatives if each.reading is reading and each.result.wager.id == wager.id]
@@ -113,10 +113,12 @@ def _movement(whose: str, alternatives: Sequence[Alternative]) -> str:
         return f"{whose} would not change."
     if len(alternatives) == 1:
         now = alternatives[0].result.long_run
-        return f"{whose} would {_verb(changes[0])} by {_size(changes[0])} points, to {percent(now + changes[0]).text}."
+        then = percent(now + changes[0]).text + (", and the house would have no edge" if now + changes[0] >= 1 else "")
+        return f"{whose} would {_verb(changes[0])} by {_size(changes[0])} points, to {then}."
     if len({_verb(each) for each in changes}) == 1:
         sizes = " to ".join(dict.fromkeys(_size(each) for each in (min(changes, key=abs), max(changes, key=abs))))
-        return f"{whose} would {_verb(changes[0])} by {sizes} points{', by paytable' if ' to ' in sizes else ''}."
+        which = ", depending on the paytable" if " to " in sizes else ""
+        return f"{whose} would {_verb(changes[0])} by {sizes} points{which}."
     moves = [
         f"{_verb(change)} by {_size(change)} points under paytable {each.result.paytable}"
         for each, change in zip(alternatives, changes, strict=True)

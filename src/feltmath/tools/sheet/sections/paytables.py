@@ -8,6 +8,7 @@ from feltmath.model.phrases import HandRange
 from feltmath.model.rankings import DEFAULT
 from feltmath.model.schedules import PAYTABLE, Schedule, in_order, ranges_of
 from feltmath.reports.document import Block, Cell, Table, Text
+from feltmath.returns.tables import ReturnTable
 from feltmath.tools.sheet.sections import Results, a_page_wide, paytable_titles
 from feltmath.tools.sheet.sections.citations import remarks
 
@@ -20,7 +21,12 @@ def paytables(wager: Wager, results: Results) -> Iterator[Block]:
     stake = max(wager.jackpot.stakes) if wager.jackpot and len(wager.jackpot.stakes) > 1 else None
     if results and stake is not None:
         yield Text(f"The prizes are those for a stake of {wager.money(stake)}.")
-    for some in a_page_wide(results):
+    alike: dict[frozenset[str], list[ReturnTable]] = {}  # side by side, no paytable may seem to lack another's row
+    for result in results:
+        paytable = wager.paytables[result.paytable]
+        listed = dict(paytable.rows.named) if wager.pays_hands_with_no_row else paytable.values
+        alike.setdefault(frozenset(listed), []).append(result)
+    for some in (some for group in alike.values() for some in a_page_wide(group)):
         rows = _pays(wager, [wager.at_stake(stake).paytables[result.paytable] for result in some])
         yield Table(["Hand", *paytable_titles(some)], list(rows))
     by_remarks: dict[str, list[str]] = {}
@@ -37,7 +43,7 @@ def _pays(wager: Wager, tables: list[Schedule[Award]]) -> Iterator[list[Cell]]:
     otherwise, ranking = wager.without_a_row(PAYTABLE), wager.hand.ranking
 
     def listed(table: Schedule[Award], row: str) -> str:
-        return wager.award_in_words(table.values[row]) if row in table.values else "no row"
+        return wager.award_in_words(table.values[row]) if row in table.values else "as any other hand"
 
     def paid(hands: HandRange, suit: str | None = None) -> list[str]:
         awards = (table.values.get(table.rows.sure_row(hands, suit) or DEFAULT, otherwise) for table in tables)

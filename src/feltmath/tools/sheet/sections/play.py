@@ -44,6 +44,8 @@ def exact_play(study: Study) -> Iterator[Block]:
     if len(study.by_strength.bands) > MAX_BANDS:
         yield bands_table(study.by_strength)
     if study.by_strength.chart:
+        if "other cards" in study.by_strength.chart.decided_by:
+            yield Text("The other cards are those that are not part of the hand which is named.")
         yield from depends_blocks(study.by_strength.chart)
 
 
@@ -64,6 +66,6 @@ def _actions(results: Results) -> Table:
     rows: list[list[Cell]] = []
     for name in names:
         decision, _, action = name.rpartition(": ")
-        labels = [f"Whether to make the {decision}", action] if has_several_streets else [name]
+        labels = [capital(decision), action] if has_several_streets else [name]
         rows.append([*labels, *(percent(each.actions.get(name, 0)) for each in results)])
     return Table([*(["Decision"] if has_several_streets else []), "Action", *paytable_titles(results)], rows)

@@ -1,8 +1,10 @@
 """The return tables. On a page a wager's paytables stand side by side. In a workbook each has a tab of formulas."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from feltmath.model.amounts import spell
 from feltmath.model.game import Wager
 from feltmath.reports.document import Block, ByMedium, Cell, Chart, Heading, Series, Table, Text
 from feltmath.reports.figures import amount, capital, decimal, true_odds, whole
@@ -12,6 +14,7 @@ from feltmath.returns.tables import ReturnTable, Row
 from feltmath.solve.outcomes import Outcome
 from feltmath.tools.sheet.sections import Results, a_page_wide, by_wager, paytable_titles, title
 
+MAX_ROWS = 120  # on pages
 MAX_TAB_NAME = 31  # Excel's limit
 MAX_PAYTABLE_IN_A_TAB = 7  # characters
 HOW_TO_READ = (
@@ -72,6 +75,8 @@ def _on_pages(wager: Wager, results: Results) -> Iterator[Block]:
             else:
                 if len(alike) > 1:
                     yield Heading(title(some[0]), 3)
+                if len(some[0].rows) > MAX_ROWS:
+                    yield Text(f"Outcomes that pay alike are merged here. The workbook lists all {len(some[0].rows)}.")
                 yield _by_itself(some[0])
     for some in a_page_wide(results):
         yield _measures(some)
@@ -94,11 +99,28 @@ def _progressive(result: ReturnTable, opening: str) -> Iterator[Block]:
 
 
 def _frequency(row: Row) -> list[Cell]:
-    return [whole(row.count), decimal(row.probability, 10), true_odds(row.probability)]
+    return [
+        whole(row.count),
+        decimal(row.probability, 10 if row.probability * 10**9 >= 1 or not row.count else 14),
+        true_odds(row.probability),
+    ]
+
+
+def _rows_for_a_page(result: ReturnTable) -> Sequence[Row]:
+    """A table of hundreds of rows is given by net pay. The workbook still has every row."""
+    if len(result.rows) <= MAX_ROWS:
+        return result.rows
+    counts: Counter[Fraction] = Counter()
+    for row in result.rows:
+        counts[row.net] += row.count
+    return [Row(f"net result of {spell(net, True)}", net, counts[net], result.total) for net in sorted(counts)[::-1]]
 
 
 def _by_itself(result: ReturnTable) -> Table:
-    rows = [[row.outcome, *_frequency(row), amount(row.net), decimal(row.contribution, 8)] for row in result.rows]
+    rows = [
+        [row.outcome, *_frequency(row), amount(row.net), decimal(row.contribution, 8)]
+        for row in _rows_for_a_page(result)
+    ]
     rows.append(["Total", whole(result.total), decimal(1, 10), "", "", decimal(result.expected_value, 8)])
     return Table(["Outcome", "Combinations", "Probability", TRUE_ODDS, "Net pay", "Contribution"], rows, has_total=True)
 
@@ -125,7 +147,7 @@ def _measures(results: Results) -> Table:
             figures.setdefault(label, {})[result.paytable] = figure
     rows = [[label, *(own.get(result.paytable, "none") for result in results)] for label, own in figures.items()]
     at = ", at those levels" if results[0].progressive else ""
-    return Table([f"Measure{at}", *paytable_titles(results)], rows)
+    return Table([f"{results[0].wager.name}{at}", *paytable_titles(results)], rows)
 
 
 def _exact_values(results: Results) -> Text:
@@ -156,4 +178,4 @@ def _bar_for(outcome: Outcome) -> str:
         return "losses at the end"
     if outcome.placing.category:
         return f"wins with {outcome.placing.category}"
-    return "other wins" if outcome.ending.dealer_qualifies else "other wins, dealer does not qualify"
+    return "wins with weaker hands" if outcome.ending.dealer_qualifies else "other wins: dealer does not qualify"

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from feltmath.model.amounts import in_a_list
 from feltmath.model.game import ASSUMPTION, READING, RULE, Game, Wager
 from feltmath.model.moves import Split
+from feltmath.model.schedules import PAYTABLE
+from feltmath.model.settlement_words import subject_for
 from feltmath.reports.document import Block, Bullets, Heading, Text
 from feltmath.reports.move_prose import house_way_blocks
 from feltmath.reports.prose import dealing_rules, inherited_rows, wager_rules
@@ -23,7 +25,9 @@ def rules(game: Game, results: Results, citations: Citations) -> Iterator[Block]
     yield Bullets([citations.cited(*rule) for rule in dealing_rules(game)])
     for wager, own in by_wager(results):
         yield Heading(wager.name, 2)
-        yield Text(f"This wager is {'optional' if wager.is_optional else 'required'}.{remarks(wager.note)}")
+        need = f"This wager is {'optional' if wager.is_optional else 'required'}."
+        if opening := ((need if game.main or wager.is_optional else "") + remarks(wager.note)).strip():
+            yield Text(opening)
         yield Bullets([citations.cited(*rule) for rule in wager_rules(wager)])
         if isinstance(wager.move, Split):
             yield from house_way_blocks(wager.move)
@@ -37,7 +41,9 @@ def _paytables(wager: Wager, results: Results) -> Iterator[Block]:
     if has_a_table_of_endings(wager) and not pays_by_the_paytable(wager):
         return
     if stated := on_the_basis(RULE, results):
-        yield Text("These are the pays:" if len(stated) == 1 else "Each paytable is a separate offer. The pays are:")
+        paid = [bet for bet in wager.bets if PAYTABLE in bet.settlement.roles]
+        subject = subject_for(wager, paid) if has_a_table_of_endings(wager) else "The wager"
+        yield Text(f"{subject} is paid by {'this paytable' if len(stated) == 1 else 'one of these paytables'}:")
         yield from paytables(wager, stated)
     if others := [each.paytable for basis in (READING, ASSUMPTION) for each in on_the_basis(basis, results)]:
         subject = f"Paytables {in_a_list(others)} are" if len(others) > 1 else f"Paytable {others[0]} is"

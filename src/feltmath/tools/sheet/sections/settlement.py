@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from feltmath.model.amounts import in_a_list
 from feltmath.model.bets import EVEN_MONEY, PUSHES, Bet, ByHand, Due
 from feltmath.model.conditions import LOSE, TIE, WIN
 from feltmath.model.game import Wager
@@ -13,6 +14,7 @@ from feltmath.reports.figures import capital
 from feltmath.reports.prose import readings_about
 from feltmath.tools.sheet.sections.citations import Citations
 
+BONUS_TABLE = "the bonus table"
 COMPARISONS = {WIN: "the player's hand is better", TIE: "the hands are equal", LOSE: "the dealer's hand is better"}
 
 
@@ -53,8 +55,8 @@ def _alike(wager: Wager) -> list[list[Bet]]:
 def _title(wager: Wager, bets: Sequence[Bet]) -> str:
     if len(bets) == 1:
         return capital(bets[0].name)
-    if len(bets) < len(wager.streets):
-        return capital(", ".join(bet.name for bet in bets))
+    if len(bets) < len(wager.streets) or wager.streets[0].is_staked_early:
+        return capital(in_a_list([bet.name for bet in bets]))
     return "Raise" if wager.streets[0].ends_the_betting else "Each later bet"
 
 
@@ -69,8 +71,11 @@ def _endings(wager: Wager, bets: Sequence[Bet], names: dict[str, str]) -> Iterat
         is_out = any(_can_be_out_at_a_fold(wager, each) for each in bets)
         if_made = "" if bet.street is None else ", if made"
         yield "The player folds", words(due.fold) + if_made if is_out else "not made"
+    if any(street.is_staked_early for street in wager.streets):
+        can_be_taken = bet.street is not None and wager.streets[bet.street].is_staked_early
+        yield "The player takes the bet back", "is returned" if can_be_taken else "not allowed"
     if not wager.dealer:
-        yield "The player stays to the end", words(due.win)
+        yield "The bet is out at the end", words(due.win)
         return
     compared = {WIN: due.win, TIE: due.tie, LOSE: due.lose}
     if wager.dealer_can_miss and wager.compares_when_missed:
@@ -95,21 +100,21 @@ def _in_a_cell(wager: Wager, bet: Bet, due: Due, names: dict[str, str]) -> str:
     if not isinstance(due, ByHand):
         return "not paid" if bet.is_bonus and due == PUSHES else pay_in_words(wager, due)
     if due.role != PAYTABLE:
-        return f"by the {names[due.role]}"
+        return f"by {names[due.role]}"
     if not pays_by_the_paytable(wager):
         return pay_in_words(wager, EVEN_MONEY)
     if wager.pays_hands_with_no_row:  # the printed paytable then lists every hand
         return "by the paytable"
-    return f"by the paytable; with no row it {pay_in_words(wager, due.otherwise)}"
+    return f"by the paytable; any other hand {pay_in_words(wager, due.otherwise)}"
 
 
 def _table_name(wager: Wager, role: str, number: int) -> str:
     is_the_bonus = any(bet.is_bonus and role in bet.settlement.roles for bet in wager.bets)
-    return "bonus table" if is_the_bonus else f"hand table {chr(ord('A') + number)}"
+    return BONUS_TABLE if is_the_bonus else f"table {chr(ord('A') + number)}"
 
 
 def _table_by_hand(wager: Wager, role: str, name: str) -> Iterator[Block]:
-    is_the_bonus = name == "bonus table"
+    is_the_bonus = name == BONUS_TABLE
     otherwise = wager.bonuses[role].values.get(DEFAULT, wager.without_a_row(role))
     pays = {hand: pay for hand, pay in pays_by_hand(wager, role).items() if pay != otherwise}
     rows: list[list[Cell]] = [[hand, pay_in_words(wager, pay)] for hand, pay in pays.items()]
@@ -117,5 +122,5 @@ def _table_by_hand(wager: Wager, role: str, name: str) -> Iterator[Block]:
         ["any other hand", "not paid" if is_the_bonus and otherwise == PUSHES else pay_in_words(wager, otherwise)]
     )
     on_the_ante = f", which is paid on the size of the {wager.unit} and has no stake of its own" if is_the_bonus else ""
-    yield Text(f"This is the {name}{on_the_ante}:")
+    yield Text(f"This is {name}{on_the_ante}:")
     yield Table(["The player's hand", "Pay"], rows)

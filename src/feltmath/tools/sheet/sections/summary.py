@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from feltmath.model.amounts import in_a_list
-from feltmath.model.game import ASSUMPTION, READING, Game, Wager
+from feltmath.model.game import ASSUMPTION, READING, RULE, Game, Wager
 from feltmath.reports.document import Block, Bullets, Heading, Text
 from feltmath.reports.figures import percent
 from feltmath.reports.prose import readings_about
 from feltmath.reports.summary import SHEET, summary
 from feltmath.tools.sheet.sections import Results, by_wager, title
 from feltmath.tools.sheet.sections.citations import Citations
-from feltmath.tools.sheet.sections.interpretations import Alternative
+from feltmath.tools.sheet.sections.interpretations import Alternative, effect_of
 from feltmath.tools.sheet.sections.paytables import on_the_basis
 
 WORTH_A_MENTION = Fraction(1, 200)  # of the return
@@ -63,21 +63,22 @@ def _beyond_the_rules(results: Results, citations: Citations, alternatives: Sequ
         for reading in readings_about(wager, "sees", "inputs", "stakes"):
             if number := citations.number(reading):
                 yield f"{wager.name}: {reading.answer} [{number}]"
+        if wager.deck.is_a_shoe and wager is results[0].wager:
+            yield citations.cited(wager.deck.words, readings_about(wager, "deck"))
         if names := [each.paytable for basis in (READING, ASSUMPTION) for each in on_the_basis(basis, own)]:
             subject = f"Paytables {in_a_list(names)} are" if len(names) > 1 else f"Paytable {names[0]} is"
-            yield f"{wager.name}: {subject} not from the game's rules."
-    weighty = (each for each in alternatives if each.change and abs(each.change) >= WORTH_A_MENTION)
-    if numbers := list(dict.fromkeys(str(citations.number(each.reading)) for each in weighty)):
-        subject = f"each of {in_a_list(numbers)}" if len(numbers) > 1 else numbers[0]
-        yield (
-            f"The alternative to {subject} would move a return by half a percentage point or more. See the "
-            "interpretations and assumptions."
-        )
+            yield f"{wager.name}: {subject} given for comparison, and not by the game's rules."
+    weighty = [each for each in alternatives if each.change and abs(each.change) >= WORTH_A_MENTION]
+    for statement in citations.statements.values():
+        if own_alternatives := [each for each in weighty if citations.number(each.reading) == statement.number]:
+            wagers = "; ".join(dict.fromkeys(each.result.wager.name for each in own_alternatives))
+            answer = own_alternatives[0].reading.answer
+            yield f"{wagers}: {answer} [{statement.number}] {effect_of(statement, alternatives)}"
 
 
 def conclusion(game: Game, results: Results) -> Iterator[Block]:
     yield Text(f"Under the rules, interpretations and assumptions in this sheet, {game.name} has these returns:")
-    yield Bullets([_verdict_on(wager, own) for wager, own in by_wager(results)])
+    yield Bullets([verdict for wager, own in by_wager(results) for verdict in _verdicts_on(wager, own)])
     warnings = [warning for result in results for warning in result.warnings]
     is_open = any(not game.sheet.reason_for(warning) for warning in warnings)
     yield Text(
@@ -87,9 +88,24 @@ def conclusion(game: Game, results: Results) -> Iterator[Block]:
     )
 
 
-def _verdict_on(wager: Wager, results: Results) -> str:
+def _verdicts_on(wager: Wager, results: Results) -> Iterator[str]:
+    stated = on_the_basis(RULE, results)
+    if stated:
+        yield _verdict_on(wager, stated, names_the_paytables=len(results) > 1)
+    if others := [each for each in results if each not in stated]:
+        yield f"{_verdict_on(wager, others, names_the_paytables=True)} These pays are not from the game's rules."
+
+
+def _verdict_on(wager: Wager, results: Results, names_the_paytables: bool) -> str:
     returns, edges = _span([each.long_run for each in results]), _span([1 - each.long_run for each in results])
-    which = f", over its {len(results)} paytables" if len(results) > 1 else ""
-    how = f"Under the {results[0].strategy} strategy, it" if results[0].strategy else "It"
-    when = " in the long run" if wager.jackpot else ""
-    return f"{wager.name}: {how} returns {returns} of the {wager.unit}{when}{which}. The house edge is {edges}."
+    names = [each.paytable for each in results]
+    which = f", paytable{'s' if len(names) > 1 else ''} {in_a_list(names)}" if names_the_paytables else ""
+    how = f" under the {results[0].strategy} strategy" if results[0].strategy else ""
+    if wager.jackpot:
+        how += " in the long run"
+        how += f", assuming that {in_a_list(wager.jackpot.assumptions)}" if wager.jackpot.assumed else ""
+    return f"{wager.name}{which}: The return is {returns} of {_base(wager)}{how}. The house edge is {edges}."
+
+
+def _base(wager: Wager) -> str:
+    return f"one of the {len(wager.lines)} {wager.unit}s" if wager.lines else f"the {wager.unit}"

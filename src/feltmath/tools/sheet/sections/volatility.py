@@ -58,6 +58,8 @@ def _band_table(results: Results, found: Found) -> Iterator[Block]:
     errors = []
     for result in results:
         for rounds in ROUNDS:
+            if all(band.error > MAX_ERROR for band in found[result, rounds]) and rounds != ROUNDS[-1]:
+                continue
             rows.append([result.paytable, whole(rounds)])
             for band in found[result, rounds]:
                 if band.error > MAX_ERROR:
@@ -75,9 +77,9 @@ def _band_table(results: Results, found: Found) -> Iterator[Block]:
             f"The largest standard error is {error}."
         )
     else:
-        note = "The ends are exact before rounding." if error == "none" else f"No end is off by more than {error}."
-    if any(TOO_UNCERTAIN in row for row in rows):
-        note += f' "{TOO_UNCERTAIN}" marks a band that could not be found to within one point.'
+        note = "The limits are exact before rounding." if error == "none" else f"The limits are accurate to {error}."
+    if len(errors) < len(results) * len(ROUNDS) * len(CONFIDENCES):
+        note += " A band that could not be found to within one point is left out."
     yield Text(note, "note")
 
 
