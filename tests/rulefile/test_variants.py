@@ -51,3 +51,16 @@ def test_with_files_given_the_disk_is_never_read(saved, tmp_path, monkeypatch):
     files = {"mine.toml": b"extends = 'top-flush'\nsheet.logo = 'logo.png'"}
     assert feltmath.load_game("mine.toml", files=files).sheet.logo.picture is None
     assert feltmath.load_game("top-flush", files={}, overrides={"sheet.logo": "logo.png"}).sheet.logo.picture is None
+
+
+@pytest.mark.parametrize("game", feltmath.games())
+def test_any_wagers_paytables_can_be_replaced_whole(game):
+    for name, wager in feltmath.load_game(game).rules["wagers"].items():
+        paytables = {"inherit": False, "new": next(iter(wager["paytables"].values()))}
+        variant = feltmath.load_game({"extends": game, "wagers": {name: {"paytables": paytables}}})
+        assert list(variant.wagers[name].paytables) == ["new"]
+
+
+def test_a_change_to_another_rule_leaves_the_rows_inherited(saved):
+    game = feltmath.load_game(saved(RESTATED), overrides={"wagers.pair-plus.stake": 5})
+    assert game.wagers["pair-plus"].inherited == {"paytable 1": ["flush", "pair"]}

@@ -76,14 +76,17 @@ def test_an_acknowledged_warning_leaves_the_summary_and_keeps_its_reason(rules, 
     assert warning in feltmath.analyze(game).results[0].warnings
 
 
-@pytest.mark.parametrize("suffix", ["pdf", "html", "docx", "xlsx"])
 @pytest.mark.parametrize(
-    "claim",
+    ("claim", "suffix"),
     [
-        "paragraphs.summary = 'It pays back 99.5% of all that is bet.'",
-        "[wagers.low.readings.deck]\nnote = 'It pays back 99.5% of all that is bet.'",
+        *(("paragraphs.summary = 'It pays back 99.5% of all that is bet.'", each) for each in ("pdf", "docx", "xlsx")),
+        ("[wagers.low.readings.deck]\nnote = 'It pays back 99.5% of all that is bet.'", "html"),
+        ("[wagers.low.readings.deck]\nsource = 'A report, which found 99.5%'", "html"),
+        (
+            "[wagers.low.paytables.2]\ntwo = 1\n[wagers.low.hands.two]\nis = 'pair'\ndescription = 'In 99.5% of deals'",
+            "html",
+        ),
     ],
-    ids=["paragraph", "note"],
 )
 def test_a_figure_in_the_authors_words_is_not_ticked_for_being_reprinted(rules, tmp_path, claim, suffix):
     game = rules(claim)
@@ -123,3 +126,24 @@ def test_a_variant_keeps_the_look_and_none_of_the_authors_claims(rules, saved):
     sheet = feltmath.load_game(saved('extends = "../game.toml"', "in/variant.toml")).sheet
     assert (sheet.logo.picture, sheet.signatures) == (picture(), ("Mathematician",))
     assert (sheet.paragraphs, sheet.acknowledged, sheet.revisions) == ({}, {}, ())
+
+
+def test_a_figure_that_the_author_spells_in_words_is_a_query(rules, tmp_path):
+    game = rules("paragraphs.summary = 'The house keeps one per cent.'")
+    assert verify_status(game, feltmath.sheet(game, tmp_path)[2]) == 2
+
+
+def test_a_designed_game_keeps_the_authors_settings(rules):
+    game = rules("paragraphs.summary = 'It is fair.'")
+    before = feltmath.load_game(game).sheet
+    feltmath.design(game, target=(1, 1000)).write(game)
+    after = feltmath.load_game(game).sheet
+    assert (after.paragraphs, after.revisions, after.logo.picture) == (before.paragraphs, before.revisions, picture())
+
+
+def test_a_default_can_be_the_top_award(tmp_path):
+    pays = {"default": 5, "high card": 1, "pair": 1}
+    game = feltmath.load_game(
+        "three-card-poker", overrides={"wagers.main.paytables.1": pays, "wagers.main.ante_bonus": "drop"}
+    )
+    assert "any other hand: 5 to 1" in text_of(feltmath.sheet(game, tmp_path, wager="main")[2])

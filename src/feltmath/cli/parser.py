@@ -130,7 +130,7 @@ def build_parser() -> ArgumentParser:
     check.add_argument("--update", action="store_true", help="write today's odds to the baseline")
     check.add_argument("--min-return", metavar="[ID=]PERCENT", action="append", help="fail below this return")
     check.add_argument("--max-return", metavar="[ID=]PERCENT", action="append", help="fail above this return")
-    check.add_argument("--max-top-odds", metavar="[ID=]N", action="append", help="fail if a top award is rarer")
+    check.add_argument("--max-top-odds", metavar="[ID=]N", action="append", help="fail if the largest win is rarer")
 
     audit = command("audit", "recount by a method that shares no code with the engine", "wager paytable stake")
     audit.add_argument("--full", action="store_true", help="recount every deal of a showdown, and not a sample")

@@ -71,7 +71,7 @@ class SuitLengths:
     @property
     def words(self) -> str:
         suits = "suit has" if len(self.lengths) == 1 else "suits have"
-        return f"in {self.view.words} the longest {suits} exactly {' and '.join(map(str, self.lengths))} cards"
+        return f"in {self.view.words} the longest {suits} exactly {in_a_list(list(map(str, self.lengths)))} cards"
 
 
 @dataclass(frozen=True)

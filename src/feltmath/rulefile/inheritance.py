@@ -12,8 +12,10 @@ from feltmath.model.game import ASSUMPTION
 from feltmath.model.key_paths import KeyPath
 from feltmath.model.rankings import squashed
 from feltmath.rulefile.keys import NOTE_KEYS
+from feltmath.rulefile.shapes import INHERIT
 
 PAYTABLE_NOTES, READINGS, INHERITED = "paytable_notes", "readings", "inherited"
+TABLES_WITH_ROWS = ("paytables", "settle", "max_play", "ante_bonus", "envy")
 SAID_OF_ONE_GAME = ("revisions", "paragraphs", "acknowledged")  # among the settings of a sheet
 
 Table = Mapping[str, Any]
@@ -35,7 +37,8 @@ def forget_notes(rules: Table, changes: Sequence[Table], is_another_game: bool) 
         if changed_keys or is_another_game:
             wager.pop("source", None)
             wager.pop("note", None)
-            wager.pop(INHERITED, None)
+            if is_another_game or not changed_keys.isdisjoint(TABLES_WITH_ROWS):
+                wager.pop(INHERITED, None)
             _keep_only_the_assumptions(wager, READINGS, but=changed_keys)
             _keep_only_the_assumptions(wager, PAYTABLE_NOTES, but=_paytables_changed(wager, own_changes))
 
@@ -62,7 +65,7 @@ def _paytables_changed(wager: Table, changes: Sequence[Table]) -> set[str]:
     for change in changes:
         if _is_a_table(change.get("paytables")):
             names.update(map(str, change["paytables"]))
-        elif "paytables" in change:  # it drops them all
+        if "paytables" in change and not _is_merged(change["paytables"]):  # it drops or replaces them all
             names.update(map(str, _table(wager, "paytables")))
     return names
 
@@ -71,6 +74,10 @@ def _keep_only_the_assumptions(wager: dict[str, Any], key: str, but: set[str]) -
     if notes := _table(wager, key):
         assumed = (name for name in notes if squashed(str(_table(notes, name).get("basis"))) == ASSUMPTION)
         wager[key] = {name: {"basis": ASSUMPTION} for name in assumed if name not in but}
+
+
+def _is_merged(change: Any) -> bool:
+    return _is_a_table(change) and change.get(INHERIT) is not False
 
 
 def _is_a_table(value: object) -> bool:

@@ -199,4 +199,4 @@ def _play_readings(cards: int, shown: int, several_sizes: bool) -> Iterator[Read
         answer = "The Play wager may be of any size from the minimum to the limit."
         yield Reading("play_size", "How large may the Play wager be?", answer, "min_play, max_play")
     upcards = {0: "none of the dealer's", 1: "the dealer's upcard"}.get(shown, f"{shown} of the dealer's")
-    yield common.sight_reading(f"all {cards} cards of the hand, {upcards}")
+    yield common.sight_reading(f"all {cards} cards of the hand, and {upcards}")

@@ -108,4 +108,4 @@ def street_readings(unit: str, streets: Sequence[Street], upcards: int = 0, hand
     yield Reading("edge", "What is the house edge a share of?", answer, effect=ONLY_A_CONVENTION)
     answer = "In counting deals, cards shown together are unordered, and cards shown one after another are ordered."
     yield Reading("deals", "What counts as one deal?", answer, effect=ONLY_A_CONVENTION)
-    yield sight_reading(f"the hole cards, the board so far, {'the upcard' if upcards else 'nothing that is face down'}")
+    yield sight_reading(f"the hole cards{', the upcard' if upcards else ''} and the board so far")

@@ -362,6 +362,6 @@ def cap_readings(caps: Caps, currency: str) -> Iterator[Reading]:
 
 
 def sight_reading(seen: str) -> Reading:
-    answer = f"The player sees {seen}, and no other player's cards."
+    answer = f"The player sees {seen}. No other card is seen, at any seat."
     effect = "A player who sees more can do better."
     return Reading("sees", "What does the optimal player see?", answer, effect=effect).as_an_assumption()

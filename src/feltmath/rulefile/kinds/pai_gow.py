@@ -105,4 +105,4 @@ def _readings(section: Section, ranking: Ranking, commission: Fraction, is_face_
     answer = "Of two settings of equal value, the player takes the one with the better back hand."
     yield Reading("equal_settings", "Two settings of equal value?", answer, effect="No effect.")
     dealers = "the dealer's two hands" if is_face_up else "none of the dealer's"
-    yield common.sight_reading(f"all 7 cards of the hand, {dealers}")
+    yield common.sight_reading(f"all 7 cards of the hand, and {dealers}")

@@ -255,7 +255,7 @@ def _replacement_readings(section: Section, jackpot: Jackpot) -> Iterator[Readin
         return
     named = " and the ".join(dict.fromkeys(rows))
     question = "Which fixed prize can a meter replace?"
-    answer = f"A meter is paid in place of the fixed prize for the {named}, if its award is the larger."
+    answer = f"A meter is paid in place of the fixed prize for the {named}, if its award after any rounding is larger."
     other_answer = "The fixed prize is always paid."
     yield Reading("or_meter", question, answer, "or_meter", other_answer, without_replacement)
     question = "Does that replacement reset the meter?"

@@ -37,6 +37,8 @@ def with_settlement_readings(
     if wager.dealer and not is_usual:
         readings = [each for each in readings if each.topic not in TOPICS_OF_THE_USUAL_SETTLEMENT]
         readings += _showdown_readings(wager, settled.written)
+    if not wager.dealer_can_miss:
+        readings = [each for each in readings if each.topic not in ("dealer_misses", "long_flush")]
     if wager.commission:
         readings.append(commission_reading(wager.commission))
     readings += two_rows_reading([*wager.paytables.values(), *wager.bonuses.values()])

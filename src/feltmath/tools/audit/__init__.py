@@ -85,7 +85,7 @@ class _AuditRun:
         self.seed = seed
         self.side_bets = side_bets.SideBetRecounts(pricer.workers)
         self.has_dealt_out = False
-        self.advice = " (--full covers them)" if pricer.game.main and can_recount(pricer.game.main) else ""
+        self.advice = " (the full audit covers them)" if pricer.game.main and can_recount(pricer.game.main) else ""
         self._recounted: dict[str, tuple[str, list[Recounted]]] = {}
 
     def main_wager(self, table: ReturnTable) -> Iterator[AuditFinding]:

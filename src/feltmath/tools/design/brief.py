@@ -10,6 +10,7 @@ from feltmath.errors import OptionError
 from feltmath.files import write_files
 from feltmath.model.game import Game, Wager
 from feltmath.model.key_paths import KeyPath
+from feltmath.model.sheet_settings import SheetSettings
 from feltmath.returns.options import Amount
 from feltmath.returns.pricer import Pricer
 from feltmath.returns.record import Record
@@ -47,6 +48,7 @@ class Design:
     present: ReturnTable = field(repr=False, compare=False)
     target: tuple[Fraction, Fraction]
     notes: list[str]
+    sheet: SheetSettings = field(repr=False, compare=False)  # the author goes on from the file that is written
 
     @property
     def warnings(self) -> list[str]:
@@ -71,7 +73,7 @@ class Design:
         if stake_matters and wager.stake != game.wagers[wager.id].stake:
             changes[wager.key("stake")] = wager.stake  # or the file would give another return
         variant = changed(game, changes)
-        write_files({Path(path): dumps(variant.rules_and_notes | as_stored(variant.sheet)).encode()})
+        write_files({Path(path): dumps(variant.rules_and_notes | as_stored(self.sheet)).encode()})
 
     def as_dict(self) -> Record:
         """Gives what the command prints with --format json."""
@@ -131,7 +133,7 @@ class Brief:
         notes: list[str],
     ) -> Design:
         present = self.pricer.table(wager, self.paytable)
-        return Design(in_range, nearest, sensitivity, present, (self.low, self.high), notes)
+        return Design(in_range, nearest, sensitivity, present, (self.low, self.high), notes, self.pricer.game.sheet)
 
 
 @dataclass

@@ -24,13 +24,14 @@ def with_other_digits(game: Game) -> Game | None:
         return text
 
     def noted(note: Note) -> Note:
-        return replace(note, text=note.text and other(note.text))
+        return replace(note, text=note.text and other(note.text), source=note.source and other(note.source))
 
     def with_notes(wager: Wager) -> Wager:
         return replace(
             wager,
             note=noted(wager.note),
             paytable_notes={name: noted(note) for name, note in wager.paytable_notes.items()},
+            descriptions={name: other(text) for name, text in wager.descriptions.items()},
             readings=tuple(replace(each, note=noted(each.note)) for each in wager.readings),
         )
 
@@ -48,4 +49,4 @@ def with_other_digits(game: Game) -> Game | None:
 @cache
 def _built_in_text() -> set[str]:
     rule_files = (path.read_text("utf-8") for path in built_in_games().values())
-    return {note for text in rule_files for note in re.findall(r'note = "(.*?)"', text)}
+    return {note for text in rule_files for note in re.findall(r'(?:note|source|description) = "(.*?)"', text)}

@@ -20,6 +20,7 @@ from feltmath.tools.verify.marks import (
     query,
     tick,
 )
+from feltmath.tools.verify.review import FIGURE_IN_WORDS
 
 AS_WRITTEN = tick("as feltmath writes it")
 MIN_COUNT, MAX_COUNT = 2, 10**15 - 1  # a whole number within these is a count, which a spreadsheet holds exactly
@@ -104,6 +105,8 @@ def _mark_a_line(
     earlier = {(box, span): mark for box, span, mark in marks.on(boxes)}
     for box in boxes:
         marks.clear(box)
+        if FIGURE_IN_WORDS.search(box.text):  # feltmath writes none, so it is the author's
+            marks.put(box, query(box, "has a figure in words", is_in_the_text=True), WORDS)
     if len(given) != len(exact):
         for box in boxes:
             marks.put(box, AS_WRITTEN if entry.text == right.text else query(box, f"should read {quoted(right.text)}"))

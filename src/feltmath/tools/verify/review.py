@@ -40,8 +40,8 @@ from feltmath.tools.verify.tables import MIN_TELLING_COUNT, tables_in
 MAX_TABLES = 1000
 MAX_TABLES_SUGGESTED = 20
 TITLES_OF_PAYS = ("pay", "pays", "payout", "payouts", "payoff", "prize", "award", "combinations")
-_NUMBER = r"(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|[a-z]{3,5}ty|hundred|thousand)"
-_IN_WORDS = re.compile(rf"(?i)\b{_NUMBER}[ -](?:(?:to|for)[ -]one|per ?cent|decks|packs)\b|\bone in {_NUMBER}\b")
+_NUMBER = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|[a-z]{3,5}ty|hundred|thousand)"
+FIGURE_IN_WORDS = re.compile(rf"(?i)\b{_NUMBER}[ -](?:(?:to|for)[ -]one|per ?cent|decks|packs)\b|\bone in {_NUMBER}\b")
 
 
 class Review:
@@ -181,7 +181,7 @@ class Review:
                 if self.marks.unmarked(box):
                     is_a_tables_figure = box in self._in_tables and box.is_a_figure
                     self._query(box, may_be_in_a_table=is_a_row or is_a_cell or is_a_tables_figure)
-                elif box not in self._in_tables and box not in self.ignored and _IN_WORDS.search(box.text):
+                elif box not in self._in_tables and box not in self.ignored and FIGURE_IN_WORDS.search(box.text):
                     self.marks.put(box, query(box, "has a figure in words", is_in_the_text=True), WORDS)
 
     def _is_a_stray_row(self, entry: Entry) -> bool:

@@ -22,11 +22,12 @@ def awards(results: Results) -> Iterator[Block]:
         if any(each.progressive for each in results)
         else ""
     )
+    caps = " A top award is given before any cap." if any(each.wager.caps.any for each in results) else ""
     yield Text(
         "The top award is the highest pay that is listed for any hand. Its odds are those of a round in which it is "
         "paid, so they are longer than the hand's own where it must also beat a dealer who qualifies. "
         "The largest net win is the most that a player can be ahead after one round, on all of a "
-        f"wager's bets together, per unit of the initial wager.{meters}"
+        f"wager's bets together, per unit of the initial wager.{meters}{caps}"
     )
     rows: list[list[Cell]] = [
         [each.wager.name, each.paytable, *_top_award(each), *_largest_win(each)] for each in results
@@ -58,13 +59,14 @@ def _top_award(result: ReturnTable) -> list[Cell]:
         return nets[row] if isinstance(award, Prize) else wager.as_odds(award, role)
 
     every_row = list(dict.fromkeys(listed for rows, _ in paid for listed in rows))
+    every_row = [(role, row) for role, row in every_row if list(tables[role].values) != [DEFAULT]]
     if not every_row:
         return ["none: all hands are paid alike", ""]
     highest = max(map(worth, every_row))
     top = [listed for listed in every_row if worth(listed) == highest]
     deals = sum(count for rows, count in paid if not set(top).isdisjoint(rows))
     pays = " or ".join(dict.fromkeys(wager.award_in_words(tables[role].values[row], role) for role, row in top))
-    hands = " or ".join(dict.fromkeys(row for _, row in top))
+    hands = " or ".join(dict.fromkeys("any other hand" if row == DEFAULT else row for _, row in top))
     return [f"{hands}: {pays}", _rounds(Fraction(result.total, deals))]
 
 
@@ -75,5 +77,5 @@ def _rows_paid(result: ReturnTable, outcome: Outcome) -> list[Listed]:
         due = bet.settlement.due(ending)
         if isinstance(due, ByHand) and bet.size(outcome.history):
             hands = ending.hands if bet.line is None else [ending.lines[bet.line]]
-            rows += [(due.role, row) for hand in hands if (row := hand.row(due.role)) and row != DEFAULT]
+            rows += [(due.role, row) for hand in hands if (row := hand.row(due.role))]
     return rows
