@@ -1,6 +1,7 @@
 """The errors that bad input raises."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 MAX_QUOTED = 60  # characters
 MAX_COMPARED = 100  # characters, because the search for a near name is slow on a long text
@@ -17,6 +18,22 @@ class CardError(FeltmathError, ValueError):
 
 class RuleError(FeltmathError, ValueError):
     """A rule that cannot be read or counted."""
+
+
+class Mistaken(NamedTuple):
+    """One mistake in a game's rules, with its place."""
+
+    source: str  # the file or flag
+    key: tuple[str, ...]
+    message: str
+
+
+class RulesRefused(RuleError):
+    """Rules with one or more mistakes, which an editor can show in place."""
+
+    def __init__(self, text: str, mistakes: Iterable[Mistaken] = ()) -> None:
+        super().__init__(text)
+        self.mistakes = list(mistakes)
 
 
 class OptionError(FeltmathError, ValueError):

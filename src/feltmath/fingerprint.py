@@ -7,7 +7,7 @@ from pathlib import Path
 from feltmath._kernel_sources import KERNEL_SOURCES_SHA256
 
 PACKAGE = Path(__file__).parent
-SOURCE_SUFFIXES = {".py", ".toml", ".json", ".html", ".typ"}
+SOURCE_SUFFIXES = {".py", ".toml", ".json", ".html", ".css", ".js", ".typ", ".xml"}
 
 
 @cache

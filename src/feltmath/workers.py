@@ -6,6 +6,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TypeVar
@@ -18,6 +20,20 @@ Answer = TypeVar("Answer")
 MAX_THREADS = 1024
 MAX_QUEUED_PER_THREAD = 4  # a short queue keeps memory flat however many tasks there are
 SECONDS_BEFORE_PROGRESS = 0.5
+
+
+Watcher = Callable[[str, float], None]  # is told what is being done, and the share of it that is done
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Reports the progress of this thread's work after each step. The watcher can stop the work by raising."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 @dataclass(frozen=True)
@@ -50,6 +66,8 @@ class Workers:
         return self._shown(steps, lambda _: share_done(), label)
 
     def _shown(self, steps: Iterator[Answer], share_after: Callable[[int], float], label: str) -> Iterator[Answer]:
+        if watcher := _watcher.get():
+            return _reported(steps, share_after, label, watcher)
         return _with_progress(steps, share_after, label) if self.progress and sys.stderr.isatty() else steps
 
     def _answers(self, job: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
@@ -74,6 +92,14 @@ def _usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _reported(
+    steps: Iterator[Answer], share_after: Callable[[int], float], label: str, watcher: Watcher
+) -> Iterator[Answer]:
+    for done, step in enumerate(steps, 1):
+        watcher(label, min(share_after(done), 1))
+        yield step
 
 
 def _with_progress(steps: Iterator[Answer], share_after: Callable[[int], float], label: str) -> Iterator[Answer]:

@@ -53,7 +53,7 @@ def test_with_files_given_the_disk_is_never_read(saved, tmp_path, monkeypatch):
     assert feltmath.load_game("top-flush", files={}, overrides={"sheet.logo": "logo.png"}).sheet.logo.picture is None
 
 
-@pytest.mark.parametrize("game", feltmath.games())
+@pytest.mark.parametrize("game", list(feltmath.games()))
 def test_any_wagers_paytables_can_be_replaced_whole(game):
     for name, wager in feltmath.load_game(game).rules["wagers"].items():
         paytables = {"inherit": False, "new": next(iter(wager["paytables"].values()))}

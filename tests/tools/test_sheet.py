@@ -102,7 +102,7 @@ def test_our_own_files_verify(written, suffix):
 
 @pytest.mark.slow
 def test_libreoffice_recalculates_the_same_figures_and_follows_a_changed_pay(tmp_path):
-    if not shutil.which("soffice") and not os.environ.get("FELTMATH_REQUIRE_LIBREOFFICE"):
+    if not shutil.which("soffice") and not os.environ.get("FELTMATH_REQUIRE_PROGRAMS"):
         pytest.skip("LibreOffice is not installed")
     original = feltmath.sheet("top-flush", tmp_path)[1]
     workbook = openpyxl.load_workbook(original)  # saving drops the stored results, so they must be worked out

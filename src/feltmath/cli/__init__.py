@@ -5,7 +5,10 @@ import os
 import sys
 
 # The module of each command that is not in commands.py.
-MODULE_OF = dict.fromkeys(["verify", "check", "audit", "simulate", "monitor"], "checks") | {"games": "games"}
+MODULE_OF = dict.fromkeys(["verify", "check", "audit", "simulate", "monitor"], "checks") | {
+    "games": "games",
+    "serve": "serve",
+}
 
 # Exit statuses
 BAD_INPUT = 2

@@ -24,6 +24,7 @@ TABLE_FLAGS = "wager paytable strategy stake meter"
 # Their --wager and --paytable can be repeated.
 COMMANDS_FOR_SEVERAL_TABLES = ("analyze", "compare", "sweep", "sheet", "audit", "simulate")
 GROUPS = {
+    "To work in a browser": ("serve",),
     "To look at a game": ("games", "analyze", "hand", "strategy", "count"),
     "To design a game and write it up": ("compare", "sweep", "design", "risk", "protection", "sheet"),
     "To check someone else's figures, or a live table": ("verify", "audit", "monitor"),
@@ -59,7 +60,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="feltmath", help=SUPPRESS)
     jobs: dict[str, str] = {}
 
-    def command(name: str, job: str, flags: str = "", game: bool = True) -> ArgumentParser:
+    def command(name: str, job: str, flags: str = "", game: bool = True, prints: bool = True) -> ArgumentParser:
         jobs[name] = job
         sub = commands.add_parser(name, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
         sub.register("action", None, StoreOnce)  # for every flag that names no action of its own
@@ -67,12 +68,18 @@ def build_parser() -> ArgumentParser:
         if game:
             sub.add_argument("game", metavar="GAME", help="a built-in game's name, or the path of a rule file")
             shared += ["set", "threads"]
-        for flag in [*shared, "format"]:
+        for flag in [*shared, "format"] if prints else shared:
             settings = SHARED_FLAGS[flag]
             if name in COMMANDS_FOR_SEVERAL_TABLES and flag in ("wager", "paytable"):
                 settings = settings | {"action": "append", "help": f"only this {flag}; repeat it for more"}
             sub.add_argument(f"--{flag}", **settings)
         return sub
+
+    serve = command(
+        "serve", "open the workbench: design a game, verify a document, try a hand", game=False, prints=False
+    )
+    serve.add_argument("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
 
     games = command("games", "list the built-in games, or print one's rule file", game=False)
     printed = games.add_mutually_exclusive_group()

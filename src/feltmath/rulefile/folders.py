@@ -48,3 +48,7 @@ class FilesGiven:
 
 Folder = Disk | FilesGiven
 DISK = Disk()
+
+
+def folder_of(files: Mapping[str, bytes] | None) -> Folder:
+    return DISK if files is None else FilesGiven(files)

@@ -176,6 +176,12 @@ def _standard_name(within: KeyPath, name: str, spelling: RowSpelling) -> str:
     return name  # the wager's reader names any fault, with its place
 
 
+def standard_key(rules: Mapping[str, Any], within: KeyPath, name: str) -> str:
+    """Gives the spelling under which a key of one of a wager's tables stands in a game's resolved rules."""
+    wager = _under(rules, *within[:WAGER_DEPTH])
+    return _standard_name(within, name, _spelling_in(rules, wager, {})) if isinstance(wager, Mapping) else name
+
+
 def _as_a_phrase(name: str, spelling: RowSpelling) -> str | None:
     try:
         phrase = standard_spelling(name, ranking_named(str(spelling.ranking)))

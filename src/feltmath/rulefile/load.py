@@ -14,7 +14,7 @@ from feltmath.model.game import READING, RULE, Game, Note, Reading, Wager
 from feltmath.model.key_paths import KeyPath
 from feltmath.rulefile.currency import read_currency
 from feltmath.rulefile.decks import read_deck, read_rankings, unused_rankings
-from feltmath.rulefile.folders import DISK, FilesGiven, Folder
+from feltmath.rulefile.folders import DISK, Folder, folder_of
 from feltmath.rulefile.key_check import check_keys
 from feltmath.rulefile.keys import RULE_FILE, WAGER
 from feltmath.rulefile.kinds.ante_play import dealers_piles, players_pile, read_ante_play
@@ -61,7 +61,7 @@ def load_game(
         raise RuleError("overrides must map dotted keys to values")
     if isinstance(game, Game) and not overrides:
         return game
-    folder = DISK if files is None else FilesGiven(files)
+    folder = folder_of(files)
     layers = _layers_of(game, folder) if isinstance(game, Game) else read_layers(game, folder)
     layers.override(overrides or {})
     return _read_game(layers)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from feltmath.errors import RuleError
+from feltmath.errors import Mistaken, RuleError, RulesRefused
 from feltmath.model.key_paths import KeyPath, dotted
 
 MAX_LISTED = 25
@@ -48,12 +48,14 @@ class Mistakes:
     def report(self) -> None:
         """Raises one error for them all, if there are any."""
         in_order = [self._found[place] for place in sorted(self._found, key=self._position)]
-        lines = [f"{each.source or self.source_of(each.place)}: {dotted(each.place)}: {each}" for each in in_order]
+        found = [Mistaken(each.source or self.source_of(each.place), each.place, str(each)) for each in in_order]
+        lines = [f"{each.source}: {dotted(each.key)}: {each.message}" for each in found]
         if len(lines) == 1:
-            raise RuleError(lines[0]) from None
+            raise RulesRefused(lines[0], found) from None
         if lines:
             so_many = f"more than {MAX_LISTED}" if len(lines) > MAX_LISTED else f"at least {len(lines)}"
-            raise RuleError("\n  ".join([f"the rules have {so_many} mistakes:", *lines[:MAX_LISTED]])) from None
+            text = "\n  ".join([f"the rules have {so_many} mistakes:", *lines[:MAX_LISTED]])
+            raise RulesRefused(text, found[:MAX_LISTED]) from None
 
     def _position(self, place: KeyPath) -> list[int]:
         """Gives a sort key that follows the order of the file. A missing key comes at the end of its table."""

@@ -28,7 +28,9 @@ def strategy_document(study: Study) -> Document:
         if by_strength.chart:
             blocks += [Heading("The hands that depend"), *depends_blocks(by_strength.chart)]
     blocks += [*chart_blocks(study, 1), Heading("What simpler play costs"), *cost_blocks(study, with_exact_costs=True)]
-    blocks.append(Text("For the best play with any one hand, use feltmath hand.", "note"))
+    blocks.append(
+        Text("For the best play with one hand, use the hand command, or Try a hand in the workbench.", "note")
+    )
     return Document(f"{study.game}: optimal strategy, paytable {study.paytable}", blocks)
 
 

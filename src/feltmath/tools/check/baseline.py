@@ -12,6 +12,7 @@ from feltmath.errors import FileError, quoted
 from feltmath.model.key_paths import KeyPath, dotted
 from feltmath.returns.record import Record
 from feltmath.rulefile.chain import check_format, read_json
+from feltmath.rulefile.folders import DISK, Folder
 
 # Wording, which a later release may improve. No figure rests on these alone.
 PROSE = {"readings", "warnings", "formula", "closed_form", "strategy", "prizes"}
@@ -22,8 +23,8 @@ RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-12, 1e-15  # for figures that are st
 DEVIATION_TOLERANCE = 1e-5  # the deviation follows from the rows, so it may have been stored rounded
 
 
-def read_baseline(path: Path) -> Record:
-    baseline = read_json(path)
+def read_baseline(path: Path, files: Folder = DISK) -> Record:
+    baseline = read_json(path, files)
     results = baseline.get("results") if isinstance(baseline, dict) else None
     if not isinstance(results, list) or not results:
         raise FileError(f"{path}: results: is missing or empty; expected the output of `analyze --format json`")

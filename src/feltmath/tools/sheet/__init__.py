@@ -82,12 +82,14 @@ class Sheet(NamedTuple):
 def write_sheet(
     pricer: Pricer, out: str | os.PathLike[str], given: Mapping[str, object], extras: Extras
 ) -> tuple[list[Path], Audit | None]:
-    document, record, recount = sheet_document(pricer, given, extras)
-    name = file_name(pricer.game.name)
-    written = {each: as_json(record).encode() if each == "json" else render(document, each) for each in FORMATS}
-    files = {Path(out) / f"{name}.{suffix}": data for suffix, data in written.items()}
+    made = sheet_document(pricer, given, extras)
+    files = {Path(out) / f"{file_name(pricer.game.name)}.{suffix}": sheet_file(made, suffix) for suffix in FORMATS}
     write_files(files)
-    return list(files), recount
+    return list(files), made.recount
+
+
+def sheet_file(made: Sheet, suffix: str) -> bytes:
+    return as_json(made.record).encode() if suffix == "json" else render(made.document, suffix)
 
 
 def sheet_document(pricer: Pricer, given: Mapping[str, object], extras: Extras, source: str | None = None) -> Sheet:

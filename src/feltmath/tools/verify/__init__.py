@@ -23,7 +23,7 @@ from typing import Any
 from feltmath.documents import MAX_BYTES, contents_of, read_document
 from feltmath.documents.cells import Contents, Entry, tidy
 from feltmath.errors import FeltmathError, FileError, OptionError, unknown
-from feltmath.files import read_bytes, write_files
+from feltmath.files import write_files
 from feltmath.fingerprint import source_sha256
 from feltmath.model.rankings import squashed
 from feltmath.model.strategies import OPTIMAL
@@ -32,7 +32,8 @@ from feltmath.reports.stamps import Stamp, read_stamp
 from feltmath.reports.writers import render
 from feltmath.returns.options import Amount, read_options
 from feltmath.returns.pricer import Pricer, pricer_for
-from feltmath.rulefile.load import GameSource
+from feltmath.rulefile.folders import folder_of
+from feltmath.rulefile.load import GameSource, load_game
 from feltmath.solve.functions import StrategyFunction
 from feltmath.tools.check.baseline import read_baseline
 from feltmath.tools.verify.authors_text import with_other_digits
@@ -68,24 +69,29 @@ def verify(
     hints: str | os.PathLike[str] | None = None,
     tables_only: bool = False,
     marked: str | os.PathLike[str] | None = None,
+    files: Mapping[str, bytes] | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Verification:
     """Gives every number in a file a tick, a cross or a query. `marked` is a web page to write them to.
 
     Where nothing differs but a query is open, it raises an error that lists the queries and holds the `verdict`.
+    With `files`, the submission, the hints and any rule file are taken from among those, and never from the disk.
     """
     with localcontext(Context()):  # the caller's precision must not move a figure
-        pricer = pricer_for(
-            game, threads, progress, wager=wager, paytable=paytable, strategy=strategy, stake=stake, meters=meters
-        )
-        path = Path(file)
-        told = read_hints(labels, columns, ignore, decimal, Path(hints) if hints else None)
+        path, folder = Path(file), folder_of(files)
+        told = read_hints(labels, columns, ignore, decimal, Path(hints) if hints else None, folder)
+        chosen = {
+            "wager": told.wager if wager is None else wager,
+            "paytable": told.paytable if paytable is None else paytable,
+        }
+        rules = load_game(game, files=files)
+        pricer = pricer_for(rules, threads, progress, **chosen, strategy=strategy, stake=stake, meters=meters)
         if marked is not None and os.path.exists(marked) and path.exists() and path.samefile(marked):
             raise OptionError("marked: that is the submission itself; name another file")
-        data = read_bytes(path, MAX_BYTES)
+        data = folder.read(path, MAX_BYTES)
         if path.suffix.lower() == ".json":
-            review: Review | RecordReview = RecordReview(pricer, read_baseline(path))
+            review: Review | RecordReview = RecordReview(pricer, read_baseline(path, folder))
         else:
             review = _review(pricer, path, data, told, sheet)
     marks = review.marks.in_the_order_of(review.contents.entries)

@@ -343,19 +343,22 @@ class Comparison:
             ignoring = f"--column {for_a_shell(f'{title}={IGNORE}')}"
         else:
             ignoring = flags_to_ignore(boxes)
+        titles = (title,) if self.table.titles[column] else ()
         saying = f"say so with --column {for_a_shell(f'{title}={role}')}, or " if role else ""
         for box in boxes:
             sentence = f"{boxes[0].entry.place}: the column {title!r} {note}; {saying}pass over it with {ignoring}"
-            self.marks.put(box, Mark(QUERIED, f"its column {note}", sentence))
+            self.marks.put(box, Mark(QUERIED, f"its column {note}", sentence, titles=titles, suggestion=role or ""))
 
     def _query_a_row(self, line: SubmittedRow) -> None:
         first = self.table.first_box(line.row)
         own = filled([line.row[column] for column in self.table.roles])
         doubt = line.doubt or "has no label"
+        suggestion = ""
         if not line.label:
             advice = "give it a label"
         elif line.match.pieces and not any(each.startswith("part of ") for each in line.match.outcomes):
-            flag = for_a_shell(f"{line.label}={'+'.join(line.match.outcomes)}")
+            suggestion = "+".join(line.match.outcomes)
+            flag = for_a_shell(f"{line.label}={suggestion}")
             advice = f"if it means what its figures suggest, say --map {flag}"
         else:
             listed = "; ".join(row.outcome for row in self.result.rows[:MAX_OUTCOMES_LISTED])
@@ -363,7 +366,8 @@ class Comparison:
                 listed += "; ..."
             advice = f"say --map {for_a_shell(f'{line.label}=OUTCOME')} with any hand, or one of: {listed}"
         sentence = f"{first.entry.place}: {quoted(line.label)} {doubt}; {advice}. To pass over the row, say "
-        mark = Mark(QUERIED, doubt, sentence + flags_to_ignore(own))
+        labels = (line.label,) if line.label else ()
+        mark = Mark(QUERIED, doubt, sentence + flags_to_ignore(own), labels=labels, suggestion=suggestion)
         self.marks.put(first, mark, WORDS)
         for box in own:
             self.marks.put_on_the_rest(box, mark)

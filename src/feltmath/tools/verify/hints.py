@@ -3,15 +3,16 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_uppercase
 
 from feltmath.documents.cells import Contents, DocumentPart
 from feltmath.documents.numerals import check_mark
 from feltmath.errors import FileError, OptionError, quoted, unknown
-from feltmath.files import MEGABYTE, read_text
+from feltmath.files import MEGABYTE, text_of_file
 from feltmath.model.rankings import squashed
+from feltmath.rulefile.folders import DISK, Folder
 from feltmath.tools.labels.columns import PAY_FOR_ONE, ROLES, read_roles
 from feltmath.tools.verify.marks import Box, boxes_of, letters_of
 
@@ -28,6 +29,8 @@ class Hints:
     ignore: Sequence[str] = ()
     decimal: str | None = None
     labels_given: Sequence[str] = ()  # for this very file, so each must be in it
+    wager: str | None = None  # these two say which table the file is about
+    paytable: str | None = None
 
     def translated(self, label: str) -> str:
         return self.labels.get(squashed(label), label)
@@ -39,9 +42,10 @@ def read_hints(
     ignore: Sequence[str] | str | None,
     decimal: str | None,
     file: Path | None,
+    files: Folder = DISK,
 ) -> Hints:
     """Joins the hints that are kept in a file to those that are given, which outweigh them."""
-    kept = _read_file(file) if file else Hints()
+    kept = _read_file(file, files) if file else Hints()
     decimal = decimal or kept.decimal
     check_mark(decimal)
     if isinstance(ignore, str):
@@ -52,15 +56,19 @@ def read_hints(
         [*kept.ignore, *(ignore or ())],
         decimal,
         list(labels or ()),
+        kept.wager,
+        kept.paytable,
     )
 
 
-def _read_file(path: Path) -> Hints:
+def _read_file(path: Path, files: Folder) -> Hints:
     try:
-        given = tomllib.loads(read_text(path, MEGABYTE).replace("\u00a0", " "))
+        given = tomllib.loads(text_of_file(path, files.read(path, MEGABYTE)).replace("\u00a0", " "))
     except (ValueError, RecursionError) as error:
         raise FileError(f"{path}: not valid TOML: {error}") from None
-    shapes = {"labels": dict, "columns": dict, "ignore": list, "decimal": str}
+    shapes = {"labels": dict, "columns": dict, "ignore": list, "decimal": str, "wager": str, "paytable": str}
+    if type(given.get("paytable")) is int:
+        given["paytable"] = str(given["paytable"])
     for key, value in given.items():
         if key not in shapes:
             raise FileError(f"{path}: {unknown('key', key, shapes)}")
@@ -69,9 +77,10 @@ def _read_file(path: Path) -> Hints:
             expected = {dict: 'a table, such as { "Paar" = "pair" }', list: "a list of texts", str: "a text"}
             raise FileError(f"{path}: {key}: expected {expected[shapes[key]]}")
     try:
-        return read_hints(given.get("labels"), given.get("columns"), given.get("ignore"), given.get("decimal"), None)
+        hints = read_hints(given.get("labels"), given.get("columns"), given.get("ignore"), given.get("decimal"), None)
     except OptionError as error:
         raise FileError(f"{path}: {error}") from None
+    return replace(hints, wager=given.get("wager"), paytable=given.get("paytable"))
 
 
 def boxes_ignored(contents: Contents, places: Iterable[str]) -> set[Box]:

@@ -119,6 +119,9 @@ class Mark:
     note: str = ""  # to stand beside the number: the exact value, or why it is queried
     sentence: str = ""  # of a cross or a query, with its place. Numbers that share one are listed once
     is_in_the_text: bool = False  # of a query: whether it is outside the return tables, and cannot be one
+    labels: tuple[str, ...] = ()  # of a query: the rows' labels, and the columns' titles, that a hint could explain
+    titles: tuple[str, ...] = ()
+    suggestion: str = ""  # what the figures suggest that the one label or title means
 
     @property
     def weight(self) -> tuple[int, bool]:

@@ -200,8 +200,11 @@ class Review:
             what = f"{left[0].entry.place} to {left[-1].entry.number}: {numbers:,} numbers are in no return table"
             sentence = f"{what}; to pass over them, say {flags_to_ignore(left)}"
             is_in_the_text = not self._may_give_pays(grid)
+            labels = tuple(row[0].text for row in grid.rows if row[0].text and not row[0].is_a_figure)
+            titles = tuple(filter(None, map(grid.title, range(grid.width))))
+            mark = Mark(QUERIED, "in no return table", sentence, is_in_the_text, labels, titles)
             for box in left:
-                self.marks.put_on_the_rest(box, Mark(QUERIED, "in no return table", sentence, is_in_the_text))
+                self.marks.put_on_the_rest(box, mark)
 
     def _may_give_pays(self, grid: Grid) -> bool:
         """Says whether a column's title, its odds or its counts suggest a table whose labels are not known."""

@@ -1,7 +1,7 @@
 """Settles what one table is, from its numbers, and holds its headings and the user's flags to that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from feltmath.errors import OptionError
@@ -215,6 +215,9 @@ class TableReview:
         advice = "--map and --column can say what its rows and columns are. " if may_be_explained else ""
         advice += f"To pass over it, say {flags_to_ignore(boxes)}"
         mark = Mark(QUERIED, f"its table {note}", f"{self.reviewed.place}: the table {note}. {advice}")
+        if may_be_explained:
+            titles = tuple(table.title(column) for column in columns if table.titles[column])
+            mark = replace(mark, labels=tuple(filter(None, map(table.label, table.rows))), titles=titles)
         for box in boxes:
             if box.numbers:
                 self.reviewed.marks.put(box, mark)

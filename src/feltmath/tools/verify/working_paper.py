@@ -34,7 +34,7 @@ class Passage(NamedTuple):
 
     place: str
     is_a_table: bool
-    lines: list[tuple[int, list[list[MarkedText]]]]  # each with its number
+    lines: list[tuple[int, int, list[list[MarkedText]]]]  # each with its place in the file, and its number in its part
 
 
 def marked_page(verdict: Verification) -> str:
@@ -57,17 +57,23 @@ def marked_page(verdict: Verification) -> str:
     )
 
 
+def marked_copy(verdict: Verification) -> str:
+    """Gives the marked file alone, as part of a page. A line's id is "line-" and its place in the file, from 0."""
+    template = templates().get_template("marked_copy.html")
+    return template.render(passages=list(_passages(verdict)), symbols=SYMBOLS, meanings=MEANINGS)
+
+
 def _passages(verdict: Verification) -> Iterator[Passage]:
     """A gap starts a new passage among rows of cells, but not among lines of text."""
     keyed = []
     gaps = 0
-    for entry in verdict.contents.entries:
+    for index, entry in enumerate(verdict.contents.entries):
         if entry.follows_a_gap:
             gaps += 1
         is_a_table = len(entry.cells) > 1
-        keyed.append(((entry.part.words, is_a_table, gaps if is_a_table else 0), entry))
+        keyed.append(((entry.part.words, is_a_table, gaps if is_a_table else 0), index, entry))
     for (place, is_a_table, _), alike in groupby(keyed, key=lambda each: each[0]):
-        yield Passage(place, is_a_table, [_line(entry, verdict.marks) for _, entry in alike])
+        yield Passage(place, is_a_table, [(index, *_line(entry, verdict.marks)) for _, index, entry in alike])
 
 
 def _line(entry: Entry, marks: Marks) -> tuple[int, list[list[MarkedText]]]:
