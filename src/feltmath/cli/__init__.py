@@ -1,5 +1,6 @@
 """The `feltmath` command: parse, call the library, print."""
 
+import errno
 import gc
 import os
 import sys
@@ -39,7 +40,7 @@ def main(arguments: list[str] | tuple[str, ...] | None = None) -> int:
     except OSError as error:
         # Point stdout at nothing, or Python reports the same fault again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        if isinstance(error, BrokenPipeError):
+        if _is_a_closed_pipe(error):
             return CLOSED_PIPE
         return _failed(f"error: {error.filename or 'output'}: {error.strerror}", BAD_INPUT)
     except Exception as error:
@@ -74,6 +75,13 @@ def _run(arguments: list[str] | tuple[str, ...] | None) -> int:
     finally:
         sys.stdout.flush()
     return status
+
+
+def _is_a_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to such a pipe an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )
 
 
 def _failed(message: str, status: int) -> int:
