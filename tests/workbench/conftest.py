@@ -5,6 +5,7 @@ import sys
 from base64 import b64decode, b64encode
 
 import pytest
+from werkzeug.test import Client
 
 from feltmath.workbench.app import create_app
 
@@ -13,11 +14,11 @@ class Page:
     """Asks the workbench for jobs as its page does, with no server and no browser."""
 
     def __init__(self):
-        self.client = create_app("secret", 8123).test_client()
+        self.client = Client(create_app("secret", 8123))
         self.draft = {}
 
     def line(self, job, **fields):
-        response = self.client.post(f"http://127.0.0.1:8123/jobs/{job}?token=secret", json=self.draft | fields)
+        response = self.client.post(f"/jobs/{job}?token=secret", "http://127.0.0.1:8123", json=self.draft | fields)
         return json.loads(response.text.splitlines()[-1])
 
     def answer(self, job, **fields):

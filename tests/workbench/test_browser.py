@@ -95,7 +95,7 @@ def percent(share):
 
 
 def cell(row):
-    return f"""#grid input[data-row$='"{row}"]']"""
+    return f"""#grid:not([inert]) input[data-row$='"{row}"]']"""
 
 
 def test_designing_from_a_pay_to_a_sheet(browser):

@@ -1,12 +1,13 @@
 """The workbench's routes, and the guard that every request must pass."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import json
+from collections.abc import Iterator
 from hmac import compare_digest
 from pathlib import Path
+from typing import Any
 
-from flask import Flask, Response, abort, render_template, request, send_from_directory
-from werkzeug.exceptions import HTTPException
+from bottle import Bottle, HTTPError, abort, request, response
+from jinja2 import Template
 
 from feltmath.documents import MAX_BYTES
 from feltmath.files import MEGABYTE
@@ -18,7 +19,11 @@ from feltmath.workbench.running import Job, streamed
 
 MAX_UPLOAD_BYTES = MAX_BYTES  # of any one file. Each kind of file then has its own limit, as on the command line
 MAX_REQUEST_BYTES = 3 * MAX_UPLOAD_BYTES + 10 * MEGABYTE  # a submission and a game, in base 64
-SHARED_STYLES = ("page.css", "marks.css")  # the sheet's own, and the working paper's
+STATIC, STYLES_OF_THE_REPORTS = Path(__file__).with_name("static"), Path(writers.__file__).parent
+TYPES = {".js": "text/javascript", ".css": "text/css"}
+ASSETS = {
+    path.name: path for folder in (STATIC, STYLES_OF_THE_REPORTS) for path in folder.iterdir() if path.suffix in TYPES
+}
 JOBS: dict[str, Job] = {
     "open": designing.open_a_game,
     "edit": designing.edit,
@@ -42,56 +47,56 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# Windows' registry can give these another type, and the browser would then refuse them.
-TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-def create_app(token: str, port: int) -> Flask:
-    app = Flask(__name__, static_folder=None, template_folder="static")
+def create_app(token: str, port: int) -> Any:
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
 
-    @app.before_request
     def guard() -> None:
         """Another site can make a browser call this one. It cannot fake the host, the origin or the token."""
-        host = request.headers.get("Host", "").lower()
+        host = request.environ.get("HTTP_HOST", "").lower()
         if host not in hosts:
             abort(403, "The workbench answers only to 127.0.0.1 and localhost.")
-        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        if request.environ.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}":
             abort(403, "The workbench answers only its own page.")
-        if not compare_digest(request.args.get("token", "").encode(), token.encode()):
+        if not compare_digest(request.query.get("token", "").encode(), token.encode()):
             abort(403, "Open the whole address that feltmath serve printed, with its token.")
 
-    @app.after_request
-    def add_the_headers(response: Response) -> Response:
-        response.headers.update(HEADERS)
-        return response
-
-    @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> Response:
-        return Response(f"{error.description}\n", error.code, mimetype="text/plain")
-
-    @app.get("/")
     def page() -> str:
+        template = Template((STATIC / "index.html").read_text("utf-8"), autoescape=True)
         listed = games().as_dict()["games"]
-        return render_template("index.html", token=token, games=listed, version=VERSION, max_bytes=MAX_UPLOAD_BYTES)
+        return str(template.render(token=token, games=listed, version=VERSION, max_bytes=MAX_UPLOAD_BYTES))
 
-    @app.get("/static/<name>")
-    def asset(name: str) -> Response:
-        if Path(name).suffix not in TYPES:
-            abort(404)
-        folder = Path(writers.__file__).parent if name in SHARED_STYLES else Path(__file__).with_name("static")
-        return send_from_directory(folder, name, mimetype=TYPES[Path(name).suffix])
-
-    @app.post("/jobs/<name>")
-    def job(name: str) -> Response:
-        if name not in JOBS:
-            abort(404)
-        asked = None
-        with suppress(RecursionError):
-            asked = request.get_json()
-        if not isinstance(asked, dict):
-            abort(400, "Expected a JSON object.")
-        has_gone: Callable[[], bool] = request.environ.get("waitress.client_disconnected", lambda: False)
-        return Response(streamed(JOBS[name], asked, has_gone), mimetype="application/x-ndjson")
-
+    app = Bottle()
+    app.add_hook("before_request", guard)
+    app.add_hook("after_request", lambda: response.headers.update(HEADERS))
+    app.default_error_handler = _refusal
+    app.get("/", callback=page)
+    app.get("/static/<name>", callback=_asset)
+    app.post("/jobs/<name>", callback=_job)
     return app
+
+
+def _refusal(error: HTTPError) -> str:
+    response.content_type = "text/plain; charset=utf-8"
+    return f"{error.body}\n"
+
+
+def _asset(name: str) -> bytes:
+    if name not in ASSETS:
+        abort(404, "There is no such file.")
+    response.content_type = f"{TYPES[ASSETS[name].suffix]}; charset=utf-8"
+    return ASSETS[name].read_bytes()
+
+
+def _job(name: str) -> Iterator[str]:
+    if name not in JOBS:
+        abort(404, "There is no such job.")
+    try:  # Bottle's own reader would copy a large request to the disk
+        asked = json.loads(request.environ["wsgi.input"].read(max(request.content_length, 0)))
+    except (ValueError, RecursionError):
+        asked = None
+    if not isinstance(asked, dict):
+        abort(400, "Expected a JSON object.")
+    response.content_type = "application/x-ndjson"
+    return streamed(JOBS[name], asked, request.environ.get("waitress.client_disconnected", lambda: False))

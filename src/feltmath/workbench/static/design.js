@@ -37,13 +37,16 @@ function afterAKey(redrawsTheGrid) {
   designTimer = setTimeout(refigure, MILLISECONDS_AFTER_A_KEY, redrawsTheGrid);
 }
 
-async function refigure(redrawsTheGrid) {
+async function refigure(redrawsTheGrid, chosen = {}) {
   forgetTheFigures();
-  const line = await ask("figures", "edit", aboutTheTable());
+  find("#grid").inert = redrawsTheGrid; // so that nothing is typed into cells that are about to go
+  const line = await ask("figures", "edit", {...aboutTheTable(), ...chosen});
   if (!line) return;
+  find("#grid").inert = false;
   showMistakes(line.mistakes ?? []);
   if (!line.answer) {
     const error = line.mistakes ? "There are no figures while the rules have a mistake." : line.error;
+    listTheTables();
     show(find("#figures"), {...line, error}, () => refigure(true));
     show(find("#detail"), {answer: {html: ""}});
     return;
@@ -174,10 +177,7 @@ function setUpDesign() {
   };
   find("#text").onscroll = () => (find("#gutter").scrollTop = find("#text").scrollTop);
   for (const name of ["wager", "paytable"]) {
-    find(`#${name}`).onchange = (event) => {
-      state[name] = event.target.value;
-      refigure(true);
-    };
+    find(`#${name}`).onchange = () => refigure(true, {wager: find("#wager").value, paytable: find("#paytable").value});
   }
   find("#rounds").value = state.rounds;
   find("#rounds").onchange = (event) => {
