@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import tomllib
 from pathlib import Path
 
 import chromium
@@ -130,10 +131,32 @@ def test_a_mistake_is_shown_in_place_and_outlasts_a_reload(browser):
     assert [each.get_property("value") for each in browser.all("#grid [aria-invalid=true]")] == ["lots"]
     assert "%" not in browser.text("#figures") + browser.text("#detail"), "no figure outlives its rules"
     browser.click("[data-editor=rules]")
+    browser.shows("#mistakes", "Line")
     browser.type("#text", 'extends = "top-flush"\n\n[wagers.main]\ndealer_qualifys = "any"')
     browser.shows("#mistakes", "Line 4 wagers.main.dealer_qualifys: unknown key")
     assert browser.text("#gutter .mistaken") == "✗ 4"
     browser.picture("mistake")
+
+
+def test_no_pay_and_no_comment_is_lost_between_the_grid_and_the_text(browser, tmp_path):
+    pays = "flush = 4 # as filed\npair = 1\nstraight = 6\n"
+    wager = "[wagers.plus]\nkind = 'side'\nranking = 'three-card'\n[wagers.plus.paytables.A]"
+    rules = f"name = 'Mine'\ncards = 3\n{wager}\n{pays}"
+    (tmp_path / "mine.toml").write_text(rules)
+    browser.find("#rule-files").send_keys(str(tmp_path / "mine.toml"))
+    browser.shows("#grid", "Paytable A")
+    browser.type(cell("flush"), Keys.BACKSPACE)
+    without_it = feltmath.load_game(tomllib.loads(rules.replace("flush = 4", "")))
+    browser.shows("#figures", percent(only(without_it, "plus", "A").return_to_player))
+    browser.type(cell("flush"), "3")
+    browser.type(cell("pair"), "lots")
+    browser.type(cell("straight"), "7")
+    browser.shows("#mistakes", "lots")
+    browser.click("[data-editor=rules]")
+    browser.shows("#mistakes", "Line 8")
+    assert browser.find("#text").get_property("value").endswith('flush = 3 # as filed\npair = "lots"\nstraight = 7\n')
+    browser.click("[data-editor=pays]")
+    assert browser.text("#pays") == "The pays are shown again once the mistake in the text is mended."
 
 
 def test_verifying_settles_each_query_with_a_click(browser, cli, monkeypatch):

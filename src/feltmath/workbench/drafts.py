@@ -37,7 +37,7 @@ class Draft:
         try:
             return load_game(self.name, files={**self.files, self.name: self.text.encode(errors="replace")})
         except FeltmathError as error:
-            raise Refused(str(error), mistakes=mistakes_in(self.text, self.name, error)) from None
+            raise Refused(str(error), text=self.text, mistakes=mistakes_in(self.text, self.name, error)) from None
 
     def base(self) -> Mapping[str, Any]:
         """Gives the rules that it extends, as they are merged. Its own must have been found to load."""

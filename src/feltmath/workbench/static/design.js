@@ -40,9 +40,11 @@ function afterAKey(redrawsTheGrid) {
 async function refigure(redrawsTheGrid, chosen = {}) {
   forgetTheFigures();
   find("#grid").inert = redrawsTheGrid; // so that nothing is typed into cells that are about to go
+  find("#text").readOnly = state.draft.edits.length > 0; // until the pays from the grid are in it
   const line = await ask("figures", "edit", {...aboutTheTable(), ...chosen});
   if (!line) return;
-  find("#grid").inert = false;
+  find("#grid").inert = find("#text").readOnly = false;
+  if (line.mistakes && state.editor === "rules") takeTheText(line.text);
   showMistakes(line.mistakes ?? []);
   if (!line.answer) {
     const error = line.mistakes ? "There are no figures while the rules have a mistake." : line.error;
@@ -52,8 +54,8 @@ async function refigure(redrawsTheGrid, chosen = {}) {
     return;
   }
   const {text, wagers, paytables, wager, paytable, grid} = line.answer;
-  if (find("#text").value !== text) find("#text").value = text;
-  Object.assign(state.draft, {text, edits: []});
+  // An empty cell is most often on its way to a new pay. To remove its row now would lose the row's place and comment.
+  if (redrawsTheGrid || state.draft.edits.every(({value}) => value.trim())) takeTheText(text);
   Object.assign(state, {wagers, paytables, wager, paytable, grid});
   remember();
   listTheTables();
@@ -64,6 +66,13 @@ async function refigure(redrawsTheGrid, chosen = {}) {
   show(find("#figures"), figures, () => refigure(false));
   if (figures.answer) designTimer = setTimeout(showDetail, MILLISECONDS_BEFORE_DETAILS);
   else show(find("#detail"), {answer: {html: ""}});
+}
+
+// The server has written the pays from the grid into this text.
+function takeTheText(text) {
+  if (find("#text").value !== text) find("#text").value = text;
+  Object.assign(state.draft, {text, edits: []});
+  remember();
 }
 
 function listTheTables() {
@@ -120,7 +129,10 @@ function markTheCells() {
 
 function showMistakes(found) {
   // A mistake in the grid is not yet in the text, so it has no line there.
-  mistakes = found.map((each) => ({...each, line: state.draft.edits.length ? null : each.line}));
+  const isInTheText = found.length > 0 && !state.draft.edits.length;
+  mistakes = found.map((each) => ({...each, line: isInTheText ? each.line : null}));
+  find("#editable").hidden = isInTheText;
+  find("#no-grid").hidden = !isInTheText;
   find("#mistakes").replaceChildren(
     ...mistakes.map(({message, line}) => {
       const link = line ? [element("button", {onclick: () => goToLine(line)}, `Line ${line}`), " "] : [];
@@ -165,6 +177,7 @@ function setUpDesign() {
   choices("editor", () => {
     showTheEditor();
     drawGrid();
+    if (state.draft.edits.length) refigure(true);
   });
   choices("detail", () => {
     find("#detail").replaceChildren();

@@ -53,6 +53,7 @@ function showVerdict(line) {
   find("#verdict").prepend(headline);
   find("#marked").innerHTML = verdict.marked;
   find("#command").textContent = verdict.command;
+  find("#rules-verified").hidden = Boolean(state.draft.built_in) && !isChanged();
   drawQueries();
   if (hadTheFocus) find("#review").querySelector("button")?.focus({preventScroll: true});
 }
@@ -145,4 +146,5 @@ function setUpVerify() {
     event.target.value = ""; // so that the same file can be chosen again
   };
   for (const button of findAll("[data-file]")) button.onclick = () => save(verdict.files[button.dataset.file]);
+  find("#rules-verified").onclick = () => download("rule-file", {});
 }
