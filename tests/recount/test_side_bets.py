@@ -161,7 +161,7 @@ def test_a_progressive_as_people_type_it():
 def test_a_side_bets_pay_in_money_needs_its_stake(saved):
     pays = {"Mini Royal (Spades)": "$1,000", "pair or better": "2-1"}
     game = variant("three-card-poker", bet={"kind": "side", "paytables": {"1": pays}})
-    with pytest.raises(feltmath.FeltmathError, match="Give --stake"):
+    with pytest.raises(feltmath.FeltmathError, match="give --stake"):
         only(game, "bet")
     game = variant(game, bet__stake=5)
     assert [row.net for row in only(game, "bet").rows] == [200, 2, -1]

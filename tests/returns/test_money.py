@@ -48,7 +48,7 @@ def test_a_main_wagers_prize_is_money_and_needs_the_stake(cli):
     ):
         name, *flags = command.split()
         run = cli(name, game, *flags)
-        assert (run.status, "Give --stake" in run.err) == (2, True), command
+        assert (run.status, "give --stake" in run.err) == (2, True), command
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ Lose;-1;16440
 Hausvorteil: 2,32 %
 Wir geben etwa 60 Spiele in der Stunde.
 """
+RIGHT = GERMAN.split("\n\n")[0].replace("Drilling", "Trips")
 
 
 def words(answer):
@@ -86,6 +87,37 @@ def test_an_edit_keeps_the_authors_comments_and_spelling(page):
     text = page.answer("edit", edits=edits)["text"]
     assert text == MINE.replace("50", "45") + 'flush = "7 to 2"\nstraight = "drop"\n'
     assert page.bytes_of(page.answer("rule-file", edits=edits)["file"]).decode() == text
+
+
+@pytest.mark.parametrize("rest", ["", "[wagers.main]\nname = 'Ante'\n", "[wagers.pair-plus.paytables.2]\nflush = 2\n"])
+def test_a_table_can_be_typed_after_one_that_the_grid_wrote(page, rest):
+    page.open(mine_toml=f'extends = "three-card-poker"\n{rest}')
+    text = page.answer("edit", edits=[pay("flush", "5")])["text"]
+    paytables = tomllib.loads(f"{text}\n[wagers.pair-plus.paytables.9]\npair = 2")["wagers"]["pair-plus"]["paytables"]
+    assert (paytables["1"], paytables["9"]) == ({"flush": 5}, {"pair": 2})
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        'wagers.main.name = "Ante"',
+        "wagers.pair-plus.paytables.2.flush = 2",
+        "[wagers]\npair-plus.paytables.2.flush = 2",
+        "[wagers.pair-plus]\npaytables.2.flush = 2\nname = 'Plus'",
+        "[wagers.pair-plus]\npaytables = {2 = {flush = 2}}",
+        "[wagers.pair-plus]\nname = 'Plus'\n[sheet]\nomit = []\n[wagers.main]\nname = 'Ante'",
+    ],
+)
+def test_a_pay_is_written_into_any_layout(page, rest):
+    page.open(mine_toml=f'extends = "three-card-poker"\n{rest}\n')
+    text = page.answer("edit", edits=[pay("flush", "5")])["text"]
+    assert tomllib.loads(text)["wagers"]["pair-plus"]["paytables"]["1"] == {"flush": 5}
+
+
+def test_a_pay_whose_point_may_mark_thousands_is_refused(page):
+    page.open("three-card-poker")
+    assert "could mark thousands" in page.line("edit", edits=[pay("flush", "1.000")])["error"]
+    assert '"1.125"' in page.answer("edit", edits=[pay("flush", "1.125")])["text"]
 
 
 def test_an_emptied_row_is_gone_and_does_not_fall_back_to_the_inherited_pay(page):
@@ -147,12 +179,26 @@ def test_each_query_can_be_settled_and_the_hints_give_the_same_verdict(page, cli
 
 
 def test_passing_over_a_query_never_hides_a_cross(page):
-    wrong = GERMAN.split("\n\n")[0].replace("Drilling", "Trips") + "\n\nThe house edge is 9.99%. We deal 60 hands.\n"
+    wrong = RIGHT + "\n\nThe house edge is 9.99%. We deal 60 hands.\n"
     submission = page.open("three-card-poker").encoded({"a.csv": wrong})
     first = page.answer("verify", submission=submission)
     assert (first["state"], len(first["queries"])) == ("differs", 1)
     places = [*first["places_in_the_text"], *first["queries"][0]["places"]]
     assert page.answer("verify", submission=submission, hints={"ignore": places})["state"] == "differs"
+
+
+def test_a_query_about_a_whole_table_is_settled_for_the_whole_table(page):
+    submission = page.open("three-card-poker").encoded({"a.csv": f"Six-card bonus\n\n{RIGHT}"})
+    (query,) = page.answer("verify", submission=submission)["queries"]
+    assert query["note"].startswith("The table is titled six-card-bonus")
+    assert {"A4", "C9"} < set(query["places"])
+    assert "no return table" in page.line("verify", submission=submission, hints={"ignore": query["places"]})["error"]
+    assert page.answer("verify", submission=submission, hints={"wager": "pair-plus"})["state"] == "agrees"
+
+
+def test_the_printed_command_takes_a_name_that_looks_like_a_flag(page):
+    answer = page.open("three-card-poker").answer("verify", submission=page.encoded({"-x.csv": RIGHT}))
+    assert shlex.split(answer["command"])[3:] == ["./-x.csv", "--hints", "./-x-hints.toml"]
 
 
 def test_a_hand_has_the_librarys_values(page):

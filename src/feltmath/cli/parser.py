@@ -120,6 +120,7 @@ def build_parser() -> ArgumentParser:
         sheet.add_argument(f"--{detail}", metavar="TEXT", help="shown on the first page")
 
     verify = command("verify", "compare a submitted return table with the exact one", TABLE_FLAGS)
+    verify.set_defaults(strategy=None)  # so that a hints file can give it
     verify.add_argument(
         "file", metavar="FILE", help="PDF, DOCX, XLSX, XLS, ODS, HTML, Markdown, CSV, pasted text, or our JSON"
     )

@@ -299,7 +299,7 @@ class Wager:
         if self.stake is None:
             raise OptionError(
                 f"stake: {self.id} has a pay of {self.money(pay.amount)}, so its return rests on the stake. "
-                f"Give --stake, or set {dotted(self.key('stake'))} in the rule file"
+                f"Set {dotted(self.key('stake'))} in the rule file, or give --stake on the command line"
             )
         return pay.amount / self.stake
 

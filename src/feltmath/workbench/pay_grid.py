@@ -1,5 +1,6 @@
 """The grid of a wager's pays. The rule file's text stays the one source: a pay that is typed here is written there."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Table
 
 from feltmath.errors import FeltmathError
 from feltmath.model.game import Game, Wager
@@ -20,6 +22,7 @@ from feltmath.workbench.running import Refused
 # The parts of a prize or a meter that are amounts, with what the grid calls each.
 AMOUNTS = {"amount": "", "share": "share", "at_least": "at least", "assumed": "assumed"}
 METER_KEYS = ("seed", "increment", "ceiling")
+MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 
 Group = dict[str, Any]
 
@@ -89,13 +92,16 @@ def with_edits(text: str, game: Game, base: Mapping[str, Any], edits: Sequence[A
             row = tuple(map(str, edit["row"]))
             now = rows[row] if row in rows else _at(game.rules, row)
             rows[row] = _with_part(now, edit["part"], _as_typed(edit["value"]))
-        document, plain = (read(text.replace("\u00a0", " ")) for read in (tomlkit.parse, tomllib.loads))
-        for row, value in rows.items():
-            for rules in (document, plain):
-                _put(rules, game, row, value, is_inherited=_at(base, row) is not None)
-        edited = tomlkit.dumps(document)
-        if tomllib.loads(edited) == plain:  # or the text was laid out in some way that the editing did not follow
-            return edited
+        # A new table is best given a header, so that more can be typed beside it. Among dotted keys it cannot have one.
+        for with_headers in (True, False):
+            document, plain = (read(text.replace("\u00a0", " ")) for read in (tomlkit.parse, tomllib.loads))
+            for row, value in rows.items():
+                for rules in (document, plain):
+                    _put(rules, game, row, value, _at(base, row) is not None, with_headers)
+            edited = tomlkit.dumps(document)
+            with suppress(tomllib.TOMLDecodeError):
+                if tomllib.loads(edited) == plain:  # or the editing did not follow the way that the text is laid out
+                    return edited
     except (AttributeError, KeyError, TypeError, ValueError, TOMLKitError):
         pass
     raise Refused(f"That change could not be written into the text. Make it there: {', '.join(map(dotted, rows))}")
@@ -104,6 +110,8 @@ def with_edits(text: str, game: Game, base: Mapping[str, Any], edits: Sequence[A
 def _as_typed(text: str) -> int | str:
     """Anything but a whole number stays text, which a rule file reads exactly."""
     text = text.strip()
+    if MAY_BE_THOUSANDS.fullmatch(text):
+        raise Refused(f"The point in {text} could mark thousands or decimals. Leave out the point, or the last zero.")
     return int(text) if text.isascii() and text.isdecimal() else text
 
 
@@ -117,7 +125,9 @@ def _at(rules: Any, key: KeyPath) -> Any:
     return rules
 
 
-def _put(table: MutableMapping[str, Any], game: Game, row: KeyPath, value: Any, is_inherited: bool) -> None:
+def _put(
+    table: MutableMapping[str, Any], game: Game, row: KeyPath, value: Any, is_inherited: bool, with_headers: bool
+) -> None:
     for depth, name in enumerate(row):
         is_inherited &= table.get(INHERIT) is not False
         written = DROP if value == "" and is_inherited else value
@@ -129,6 +139,10 @@ def _put(table: MutableMapping[str, Any], game: Game, row: KeyPath, value: Any, 
             continue
         if rest and name in table:  # one Play limit, which stands for the default of a table
             table[name] = _inline(_at(game.rules, row[: depth + 1]) | _nested(rest, written))
+        elif written != "" and rest and with_headers and isinstance(table, Table | tomlkit.TOMLDocument):
+            table[name] = tomlkit.table(is_super_table=len(rest) > 1)
+            table = table[name]
+            continue
         elif written != "":
             _put_in(table, name, _nested(rest, written))
         elif name in table:
@@ -146,7 +160,6 @@ def _put_in(table: MutableMapping[str, Any], name: str, value: Any) -> None:
 
 
 def _inline(value: Any) -> Any:
-    """A new table is written on one line, since one with a header cannot stand among dotted keys."""
     if not isinstance(value, Mapping):
         return value
     table = tomlkit.inline_table()

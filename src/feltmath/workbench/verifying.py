@@ -45,7 +45,7 @@ def verdict(run: Run) -> Answer:
             found = error.verdict
         blocks, record, paper = list(_findings(found)), found.as_dict(), marked_page(found)
     queries = [] if found.contents.format == "json" else list(_queries(found))
-    command = ["feltmath", "verify", draft.built_in or draft.name, name, "--hints", hints_name]
+    command = ["feltmath", "verify", _typed(draft.built_in or draft.name), _typed(name), "--hints", _typed(hints_name)]
     return as_html(blocks) | {
         "state": AGREES if found.holds else DIFFERS if found.differences else NOT_SETTLED,
         "headline": headline(found),
@@ -55,13 +55,20 @@ def verdict(run: Run) -> Answer:
         "places_in_the_text": [place for each in queries if each["is_in_the_text"] for place in each["places"]],
         "meanings": _meanings(game, found),
         "roles": [role for role in (*ROLES, PAY_FOR_ONE) if role != IGNORE],
-        "command": " ".join(word if re.fullmatch(r"[\w.-]+", word) else for_a_shell(word) for word in command),
+        "command": " ".join(command),
         "files": {
             "paper": for_the_page(f"{stem}-verdict.html", paper.encode()),
             "json": for_the_page(f"{stem}-verdict.json", as_json(record).encode()),
             "hints": for_the_page(hints_name, hints),
         },
     }
+
+
+def _typed(name: str) -> str:
+    """Gives a file's name as it is typed in a command, where it must not look like a flag."""
+    if name.startswith("-"):
+        return for_a_shell(f"./{name}")
+    return name if re.fullmatch(r"[\w.-]+", name) else for_a_shell(name)
 
 
 def _findings(found: Verification) -> Iterator[Block]:
@@ -76,7 +83,7 @@ def _findings(found: Verification) -> Iterator[Block]:
         for each in found.findings
     ]
     yield from listed("Tables", tables)
-    yield from listed("Not checked", [*found.skipped, *(text for each in found.findings for text in each.not_checked)])
+    yield from listed("Not checked", found.all_that_was_not_checked)
     yield from (Text(f"Warning: {warning}", "warning") for warning in found.warnings)
 
 
@@ -91,6 +98,9 @@ def _queries(found: Verification) -> Iterator[Answer]:
     for same in sorted(alike.values(), key=lambda same: same[0].mark.is_in_the_text):
         box, _, mark = same[0]
         boxes = list(dict.fromkeys(each.box for each in same))
+        if mark.is_about_the_table:
+            table = next(each for each in found.findings if box in each.boxes)
+            boxes = [own for own in table.boxes if own.text]
         # To pass over a cell hides all that is in it, so one with a cross is never offered.
         can_be_passed_over = crossed.isdisjoint(boxes) and not box.is_ignored
         yield {
@@ -99,6 +109,7 @@ def _queries(found: Verification) -> Iterator[Answer]:
             "quote": _quote(box.entry),
             "note": _as_a_sentence(mark.note),
             "is_in_the_text": mark.is_in_the_text,
+            "is_about_the_table": mark.is_about_the_table,
             "places": _places(boxes, bool(mark.labels) and not mark.titles) if can_be_passed_over else [],
             "labels": list(dict.fromkeys(mark.labels or ([] if mark.titles else _label_before(box))))[:MAX_EXPLAINED],
             "titles": list(dict.fromkeys(mark.titles))[:MAX_EXPLAINED],
@@ -108,7 +119,7 @@ def _queries(found: Verification) -> Iterator[Answer]:
 
 def _as_a_sentence(note: str) -> str:
     """A mark's note is written to follow the figure that it is about."""
-    if note.startswith(("its ", "most ", "no ")):
+    if note.startswith(("its ", "most ", "no ", "the ")):
         return f"{capital(note)}."
     return f"It is {note}." if note.startswith("in ") else f"It {note}."
 

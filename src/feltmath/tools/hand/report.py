@@ -35,7 +35,7 @@ def hand_document(study: OneHand) -> Document:
                 rows.append([wager.id, table, "rests on cards still to come", ""])
         blocks += [Heading("Side bets"), Table(["Wager", "Paytable", "Outcome", "Net pay"], rows)]
         has_meters = any(wager.jackpot for wager, _, _ in study.side_bets)
-        meters = " A meter stands at its seed unless --meter gives its level." if has_meters else ""
+        meters = " Each meter stands at its seed, or at the level that was given." if has_meters else ""
         blocks.append(Text(f"Per unit wagered.{meters}", "note"))
     title = f"{study.game}: {_names(study.cards)}"
     if study.upcard:

@@ -17,7 +17,7 @@ from feltmath.tools.risk.largest_payout import LargestPayout
 BINS = 120
 SHARE_DRAWN = 0.99
 METER_NOTE = (
-    "The meters have been running a long time, whatever --meter says, and these rounds are all the wagers that feed "
+    "The meters have been running a long time, whatever level was given, and these rounds are all the wagers that feed "
     "them. The band, the chance of being ahead and the risk of ruin are simulated, and their errors are standard "
     "errors. The reserve is approximate. It is for reseeds and the house's own prizes, beyond the money on the meters, "
     "which is set aside as it comes in."
@@ -72,7 +72,7 @@ def _payout(payout: LargestPayout, currency: str) -> Iterator[Block]:
         most = f"That is the most that a search found. No deal pays more than {money(payout.at_most, currency)}."
     yield Text(f"{deal_in_words(payout.cards, payout.history)} {most}")
     if any(stake.wager.jackpot for stake in payout.stakes):
-        yield Text("That is with the meters at their seeds, or at the levels given with --meter.", "note")
+        yield Text("That is with the meters at their seeds, or at the levels that were given.", "note")
 
 
 def risk_chart(figures: RiskFigures) -> Chart:

@@ -26,7 +26,6 @@ from feltmath.errors import FeltmathError, FileError, OptionError, unknown
 from feltmath.files import write_files
 from feltmath.fingerprint import source_sha256
 from feltmath.model.rankings import squashed
-from feltmath.model.strategies import OPTIMAL
 from feltmath.reports.analysis import stamped_analysis
 from feltmath.reports.stamps import Stamp, read_stamp
 from feltmath.reports.writers import render
@@ -58,7 +57,7 @@ def verify(
     *,
     wager: str | None = None,
     paytable: str | int | None = None,
-    strategy: str | StrategyFunction = OPTIMAL,
+    strategy: str | StrategyFunction | None = None,
     stake: Amount | None = None,
     meters: Mapping[Any, Amount] | Amount | None = None,
     sheet: str | None = None,
@@ -81,12 +80,10 @@ def verify(
     with localcontext(Context()):  # the caller's precision must not move a figure
         path, folder = Path(file), folder_of(files)
         told = read_hints(labels, columns, ignore, decimal, Path(hints) if hints else None, folder)
-        chosen = {
-            "wager": told.wager if wager is None else wager,
-            "paytable": told.paytable if paytable is None else paytable,
-        }
+        given = {"wager": wager, "paytable": paytable, "strategy": strategy, "stake": stake}
+        chosen: dict[str, Any] = {**told.options, **{name: each for name, each in given.items() if each is not None}}
         rules = load_game(game, files=files)
-        pricer = pricer_for(rules, threads, progress, **chosen, strategy=strategy, stake=stake, meters=meters)
+        pricer = pricer_for(rules, threads, progress, **chosen, meters=meters)
         if marked is not None and os.path.exists(marked) and path.exists() and path.samefile(marked):
             raise OptionError("marked: that is the submission itself; name another file")
         data = folder.read(path, MAX_BYTES)
@@ -106,6 +103,7 @@ def verify(
         review.findings,
         review.skipped,
         tables_only,
+        list(told.in_words),
     )
     if not _has_something_to_report(verdict, review.summarised):
         raise FileError(f"{path}: no return table found" + (" for that wager and paytable" if review.skipped else ""))
@@ -154,7 +152,7 @@ def _review(pricer: Pricer, path: Path, data: bytes, hints: Hints, sheet: str | 
         raise FileError(f"{path}: {error}") from None
     if fresh is not None:
         ours = [entry for entry in fresh if sheet is None or entry.part.name == sheet]
-        compare_whole(list(contents.entries), ours, authors, ignored, review.marks)
+        review.cuts_passed_over = compare_whole(list(contents.entries), ours, authors, ignored, review.marks)
     first_line = next(contents.entries, None)
     if failure and first_line and (boxes := boxes_of(first_line)):
         note = f"opens a report that cannot be written again for this game ({failure})"

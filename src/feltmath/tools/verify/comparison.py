@@ -1,6 +1,7 @@
 """One submitted table against one exact table. A figure is crossed only where its row and its column are settled."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
@@ -208,11 +209,15 @@ class Comparison:
         if figures.role != CONTRIBUTION or not given or len(nets) != 1:
             return False
         (net,) = nets
+        # The pay must have the stake or lack it, as in the rest of the column.
+        exact = figures.column.chance_of(line)
+        check = figures.interpretation.check
+        pays = [pay for pay in (net, net + 1) if check(line, replace(given, value=pay * exact)) == RIGHT]
         for column, chances in self.figures.items():
             if chances.role == PROBABILITY:
                 chance = chances.numeral(line.row[column])
                 if chance and chances.fit(line, line.row[column]) == RIGHT:
-                    return any(abs(given.value - pay * chance.value) <= given.slack for pay in (net, net + 1))
+                    return any(abs(given.value - pay * chance.value) <= given.slack for pay in pays)
         return False
 
     def _mark_the_other_parts(self) -> None:

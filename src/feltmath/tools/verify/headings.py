@@ -81,7 +81,8 @@ def headings_in(
         if entry not in in_tables and not entry.in_the_margin:
             if was_in_a_table:
                 headings = replace(headings.after(NEAR_LINES), options=(), doubt_has_a_table=True)
-            boxes = [box for box in boxes_of(entry) if box not in ignored]
+            # A line that is passed over for some number in it must still hold its table to what it says.
+            boxes = [box for box in boxes_of(entry) if box.numbers or box not in ignored]
             headings = _after_a_line(headings.after(1), entry, boxes, names)
         was_in_a_table = entry in in_tables or (was_in_a_table and entry.in_the_margin)
         found[entry] = headings

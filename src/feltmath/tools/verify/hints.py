@@ -16,6 +16,7 @@ from feltmath.rulefile.folders import DISK, Folder
 from feltmath.tools.labels.columns import PAY_FOR_ONE, ROLES, read_roles
 from feltmath.tools.verify.marks import Box, boxes_of, letters_of
 
+OPTIONS = ("wager", "paytable", "strategy", "stake")  # which a hints file may give in place of their flags
 _CELLS = re.compile(
     r"(?P<left>[A-Z]{0,2})(?P<top>\d{1,9})(?::(?P<right>[A-Z]{0,2})(?P<bottom>\d{1,9}))?", re.IGNORECASE
 )
@@ -29,8 +30,8 @@ class Hints:
     ignore: Sequence[str] = ()
     decimal: str | None = None
     labels_given: Sequence[str] = ()  # for this very file, so each must be in it
-    wager: str | None = None  # these two say which table the file is about
-    paytable: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)  # which table the file is about, and how it is played
+    in_words: Sequence[str] = ()  # what was said, for the record
 
     def translated(self, label: str) -> str:
         return self.labels.get(squashed(label), label)
@@ -56,8 +57,12 @@ def read_hints(
         [*kept.ignore, *(ignore or ())],
         decimal,
         list(labels or ()),
-        kept.wager,
-        kept.paytable,
+        kept.options,
+        [
+            *kept.in_words,
+            *(f'"{label}" is {meaning}' for label, meaning in (labels or {}).items()),
+            *(f'the column "{title}" is {role}' for title, role in (columns or {}).items()),
+        ],
     )
 
 
@@ -66,9 +71,10 @@ def _read_file(path: Path, files: Folder) -> Hints:
         given = tomllib.loads(text_of_file(path, files.read(path, MEGABYTE)).replace("\u00a0", " "))
     except (ValueError, RecursionError) as error:
         raise FileError(f"{path}: not valid TOML: {error}") from None
-    shapes = {"labels": dict, "columns": dict, "ignore": list, "decimal": str, "wager": str, "paytable": str}
-    if type(given.get("paytable")) is int:
-        given["paytable"] = str(given["paytable"])
+    shapes = {"labels": dict, "columns": dict, "ignore": list, "decimal": str} | dict.fromkeys(OPTIONS, str)
+    for name in ("paytable", "stake"):
+        if type(given.get(name)) in (int, float):
+            given[name] = str(given[name])
     for key, value in given.items():
         if key not in shapes:
             raise FileError(f"{path}: {unknown('key', key, shapes)}")
@@ -80,7 +86,9 @@ def _read_file(path: Path, files: Folder) -> Hints:
         hints = read_hints(given.get("labels"), given.get("columns"), given.get("ignore"), given.get("decimal"), None)
     except OptionError as error:
         raise FileError(f"{path}: {error}") from None
-    return replace(hints, wager=given.get("wager"), paytable=given.get("paytable"))
+    options = {name: given[name] for name in OPTIONS if name in given}
+    in_words = [*hints.in_words, *(f"the {name} is {value}" for name, value in options.items())]
+    return replace(hints, options=options, in_words=in_words)
 
 
 def boxes_ignored(contents: Contents, places: Iterable[str]) -> set[Box]:
@@ -99,7 +107,10 @@ def boxes_ignored(contents: Contents, places: Iterable[str]) -> set[Box]:
 def _read_place(place: str, parts: Sequence[DocumentPart]) -> tuple[DocumentPart, range | None, range | None]:
     """Reads a place such as "page 3!C7:D9" as a part, its rows and its columns. None stands for all."""
     by_name = {part.name.casefold(): part for part in parts}
-    name, _, cells = str(place).strip().rpartition("!")
+    name, _, cells = str(place).rpartition("!")
+    cells = cells.strip()
+    if name.casefold() not in by_name:  # a sheet's own name may start with a space
+        name = name.strip()
     if not name and not _CELLS.fullmatch(cells) and cells.casefold() in by_name:
         name, cells = cells, ""
     found = _CELLS.fullmatch(cells)

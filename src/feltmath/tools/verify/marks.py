@@ -122,6 +122,7 @@ class Mark:
     labels: tuple[str, ...] = ()  # of a query: the rows' labels, and the columns' titles, that a hint could explain
     titles: tuple[str, ...] = ()
     suggestion: str = ""  # what the figures suggest that the one label or title means
+    is_about_the_table: bool = False  # as a whole, though it stands on the table's first cell
 
     @property
     def weight(self) -> tuple[int, bool]:
@@ -129,7 +130,9 @@ class Mark:
         return -STATES.index(self.state), not self.is_in_the_text
 
     def as_a_query(self, doubt: str) -> "Mark":
-        return Mark(QUERIED, f"{self.note}, {doubt}", f"{self.sentence}, {doubt}")
+        return Mark(
+            QUERIED, f"{self.note}, {doubt}", f"{self.sentence}, {doubt}", is_about_the_table=self.is_about_the_table
+        )
 
 
 def tick(note: str = "") -> Mark:

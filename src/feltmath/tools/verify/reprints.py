@@ -49,11 +49,13 @@ def numbers_that_moved(ours: Sequence[Entry], with_other_digits: Sequence[Entry]
 
 def compare_whole(
     theirs: Sequence[Entry], ours: Sequence[Entry], authors: Collection[Number], ignored: Collection[Box], marks: Marks
-) -> None:
+) -> list[str]:
     """Marks again each line that is in both. A line that was added keeps the marks that it has, and is a query.
 
     A number in the author's own text keeps its mark too: that we would print it again does not make it right.
+    Missing lines have no cell to be marked as passed over, so those that were are returned, in words.
     """
+    cuts_passed_over = []
     # The lines that match come first, since the query about a missing line stands on one of them.
     for change, start, end, our_start, our_end in sorted(_aligned(theirs, ours), key=lambda each: each[0] != "equal"):
         own, fresh = theirs[start:end], ours[our_start:our_end]
@@ -71,8 +73,12 @@ def compare_whole(
             lacking = fresh[len(own) :]
             next_line = theirs[end] if end < len(theirs) else theirs[-1]
             box = boxes_of(next_line)[0]
-            note = f"stands where {len(lacking)} of the report's lines are missing, from {quoted(lacking[0].text)}"
-            marks.put(box._replace(is_ignored=box in ignored), query(box, note), WORDS)
+            cut = f"{len(lacking)} of the report's lines are missing, from {quoted(lacking[0].text)}"
+            if box in ignored:
+                cuts_passed_over.append(f"{box.entry.place}, where {cut}")
+            else:
+                marks.put(box, query(box, f"stands where {cut}"), WORDS)
+    return cuts_passed_over
 
 
 def _aligned(theirs: Sequence[Entry], ours: Sequence[Entry]) -> Iterator[Opcode]:

@@ -56,6 +56,7 @@ class Review:
         self.marks = Marks()
         self.summarised: set[Box] = set()  # the cells of grids in which a measure is stated
         self.hints = hints
+        self.cuts_passed_over: list[str] = []  # from one of feltmath's own reports
         self._exact_counts = cache(self._count_everything)
         grids = [grid for flow in contents.flows for grid in grids_in(flow, self.names, ignored)]
         by_grid = {
@@ -91,6 +92,7 @@ class Review:
         return [
             *(f"{part.words}, which is hidden" for part in self.contents.hidden),
             *(f"{place}, as asked" for place in self.hints.ignore),
+            *self.cuts_passed_over,
             *(f"the table at {place}, which is for another wager or paytable" for place in dict.fromkeys(passed_over)),
         ]
 
@@ -119,7 +121,8 @@ class Review:
         for each in self.tables:
             if each.rows_lacking:
                 note = f"the table has {each.rows_lacking}"
-                mark = Mark(QUERIED if each.may_be_an_excerpt else DIFFERING, note, f"{each.place}: {note}")
+                state = QUERIED if each.may_be_an_excerpt else DIFFERING
+                mark = Mark(state, note, f"{each.place}: {note}", is_about_the_table=True)
                 each.marks.put(each.table.first_box(each.table.rows[0]), mark, WORDS)
             if each.table.grid in fragments or (each.rows_lacking and has_doubts):
                 each.marks.turn_crosses_into_queries("unless more of the table stands elsewhere")

@@ -156,9 +156,12 @@ class TableReview:
             if self._is_near:
                 identity.comparison.not_checked.append(f"its title, which names {named}")
             return
-        note = f"is titled {named}, but its figures are those of {result.wager.id}, paytable {result.paytable}"
-        sentence = f"{self.reviewed.place}: the table {note}; if that is what it is, say {flags}"
-        self.reviewed.marks.put(self.table.first_box(self.table.rows[0]), Mark(QUERIED, note, sentence), WORDS)
+        note = (
+            f"the table is titled {named}, but its figures are those of {result.wager.id}, paytable {result.paytable}"
+        )
+        sentence = f"{self.reviewed.place}: {note}; if that is what it is, say {flags}"
+        mark = Mark(QUERIED, note, sentence, is_about_the_table=True)
+        self.reviewed.marks.put(self.table.first_box(self.table.rows[0]), mark, WORDS)
 
     def _accept(self, identity: Identity, explains: bool) -> Reviewed:
         comparison, reviewed, table = identity.comparison, self.reviewed, self.table

@@ -26,6 +26,12 @@ class Verification(Verdict):
     findings: list[TableFinding]
     skipped: list[str]
     tables_only: bool
+    hints: list[str]  # what the user said of the file, in words
+
+    @property
+    def all_that_was_not_checked(self) -> list[str]:
+        of_the_tables = (f"in the table at {each.place}, {text}" for each in self.findings for text in each.not_checked)
+        return [*self.skipped, *of_the_tables]
 
     @cached_property
     def differences(self) -> list[str]:
@@ -86,6 +92,7 @@ class Verification(Verdict):
             "summary": self.summary,
             "tables_only": self.tables_only,
             "file": {"name": self.file_name, "sha256": self.sha256},
+            "hints": self.hints,
             "tables": list(map(self._table_record, self.findings)),
             "numbers": self.marks.counts,
             "queries": self.queries_about_tables + self.queries_about_the_text,

@@ -1,11 +1,12 @@
 // The Verify page. The document is held only in memory, and the answers to its queries last over a reload.
 "use strict";
 
+const MAX_PLACES_LISTED = 12;
 let submission = null;
 let verdict = null;
 
 function hints() {
-  state.hints[state.submitted] ??= {labels: {}, columns: {}, ignore: []};
+  state.hints[state.submitted] ??= {labels: {}, columns: {}, ignore: []}; // `ignore` has a list for each answer
   return state.hints[state.submitted];
 }
 
@@ -34,7 +35,8 @@ async function openVerify() {
   remember();
   markAsOld(find("#verdict"));
   find("#review").inert = true;
-  const line = await ask("verify", "verify", {...state.draft, submission, hints: hints()});
+  const ignore = [...new Set(hints().ignore.flat())];
+  const line = await ask("verify", "verify", {...state.draft, submission, hints: {...hints(), ignore}});
   if (line) showVerdict(line);
 }
 
@@ -59,7 +61,7 @@ function showVerdict(line) {
 }
 
 function passOver(places) {
-  hints().ignore = [...new Set([...hints().ignore, ...places])];
+  hints().ignore.push(places);
   openVerify();
 }
 
@@ -93,7 +95,8 @@ function queryCard(query) {
   const buttons = element("p", {className: "bar"});
   if (explanations.length) buttons.append(element("button", {className: "say", onclick: say}, "That is what it is"));
   if (query.places.length) {
-    buttons.append(element("button", {className: "pass", onclick: () => passOver(query.places)}, "It does not matter"));
+    const words = query.is_about_the_table ? "Pass over the whole table" : "It does not matter";
+    buttons.append(element("button", {className: "pass", onclick: () => passOver(query.places)}, words));
   }
   buttons.append(element("button", {className: "link", onclick: showIt}, "Show it"));
   return element(
@@ -132,11 +135,10 @@ function drawAnswers() {
       item(`“${words}” is ${meaning}.`, () => delete hints()[kind][words]),
     ),
   );
-  const {ignore} = hints();
-  if (ignore.length) {
-    const some = ignore.length > 12 ? `${ignore.slice(0, 12).join(", ")} and others` : ignore.join(", ");
-    items.push(item(`Passed over: ${some}.`, () => (hints().ignore = [])));
-  }
+  hints().ignore.forEach((places, index) => {
+    const some = places.slice(0, MAX_PLACES_LISTED).join(", ") + (places.length > MAX_PLACES_LISTED ? " and others" : "");
+    items.push(item(`Passed over: ${some}.`, () => hints().ignore.splice(index, 1)));
+  });
   find("#answers").replaceChildren(...(items.length ? [element("h3", {}, "Your answers"), element("ul", {}, ...items)] : []));
 }
 
