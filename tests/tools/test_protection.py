@@ -214,7 +214,7 @@ def test_the_least_knowledge_may_be_part_of_the_board():
 def test_a_sheet_has_it_only_when_asked_and_can_be_verified(cli, tmp_path):
     cli("sheet", "three-card-poker", "--wager", "main", "--out", tmp_path / "bare")
     page = (tmp_path / "bare" / "three-card-poker.html").read_text("utf-8")
-    assert "no other player" in page
+    assert "No other card is seen, at any seat" in page
     assert "Exposed cards" not in page
     assert cli("sheet", "three-card-poker", "--wager", "main", "--protection", "--out", tmp_path).status == 0
     page, stored = (tmp_path / f"three-card-poker.{kind}" for kind in ("html", "json"))
