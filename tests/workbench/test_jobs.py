@@ -201,6 +201,11 @@ def test_the_printed_command_takes_a_name_that_looks_like_a_flag(page):
     assert shlex.split(answer["command"])[3:] == ["./-x.csv", "--hints", "./-x-hints.toml"]
 
 
+def test_a_hand_waits_for_the_board_that_is_seen_before_the_first_decision(page):
+    needed = {each["id"]: each["needed"] for each in page.open("casino-holdem").answer("table")["places"]}
+    assert (needed["cards"], needed["board"]) == (2, 3)
+
+
 def test_a_hand_has_the_librarys_values(page):
     page.open("ultimate-texas-holdem")
     assert [(each["id"], each["cards"]) for each in page.answer("table")["places"]] == [

@@ -32,12 +32,13 @@ def _places(game: Game) -> list[Answer]:
     for_side_bets = {pile for wager in game.wagers.values() if not wager.streets for pile in wager.piles}
     shown = sum(pile.cards for pile in in_play if pile.is_an_upcard)
     hidden = sum(pile.cards for pile in for_side_bets if pile.holder == DEALER and not pile.is_an_upcard)
-    board = sum(pile.cards for pile in in_play if pile.holder == BOARD)
+    board = [pile for pile in in_play if pile.holder == BOARD]
+    seen_first = sum(pile.cards for pile in board if game.main and pile.is_seen(0))
     return [
-        {"id": "cards", "title": "Player", "cards": game.cards, "is_needed": True},
-        {"id": "upcard", "title": "Dealer shows", "cards": shown, "is_needed": True},
-        {"id": "board", "title": "Board so far", "cards": board, "is_needed": False},
-        {"id": "dealer", "title": "Dealer's hidden cards, for side bets", "cards": hidden, "is_needed": False},
+        {"id": "cards", "title": "Player", "cards": game.cards, "needed": game.cards},
+        {"id": "upcard", "title": "Dealer shows", "cards": shown, "needed": shown},
+        {"id": "board", "title": "Board so far", "cards": sum(pile.cards for pile in board), "needed": seen_first},
+        {"id": "dealer", "title": "Dealer's hidden cards, for side bets", "cards": hidden, "needed": 0},
     ]
 
 

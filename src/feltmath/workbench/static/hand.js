@@ -15,6 +15,10 @@ function cardsIn(place) {
   return names.map((name) => name[0].toUpperCase() + name[1].toLowerCase());
 }
 
+function inCards(count) {
+  return `${count} ${count > 1 ? "cards" : "card"}`;
+}
+
 async function openHand() {
   const line = await ask("hand", "table", state.draft);
   if (!line) return;
@@ -37,7 +41,7 @@ function placeField({id, title, cards}) {
     state.hand[id] = input.value;
     valueTheHand();
   };
-  return element("label", {}, element("span", {}, `${title} (${cards} ${cards > 1 ? "cards" : "card"})`), input);
+  return element("label", {}, element("span", {}, `${title} (${inCards(cards)})`), input);
 }
 
 function betField({name, actions}, street) {
@@ -112,10 +116,11 @@ async function valueTheHand() {
   markTheDeck();
   cancel("hand");
   const output = find("#values");
-  const lacking = layout.places.find(({id, cards, is_needed}) => is_needed && cardsIn(id).length < cards);
+  const lacking = layout.places.find(({id, needed}) => cardsIn(id).length < needed);
   if (lacking) {
     output.removeAttribute("aria-busy");
-    output.replaceChildren(element("p", {}, `Fill “${lacking.title}” to see the value of each action.`));
+    const words = `Put ${inCards(lacking.needed)} in “${lacking.title}” to see the value of each action.`;
+    output.replaceChildren(element("p", {}, words));
     return;
   }
   const bets = layout.streets.map((_, street) => find(`#bet-${street}`).value);
