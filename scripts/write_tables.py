@@ -5,6 +5,7 @@ With --check it writes nothing, and fails if a file is out of date.
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from feltmath.files import as_json, write_files
@@ -24,9 +25,9 @@ def without_the_engine(report: str) -> str:
     return json.dumps(record, indent=2) + "\n"
 
 
-def fresh_tables() -> dict[Path, bytes]:
+def fresh_tables(games: Iterable[str]) -> dict[Path, bytes]:
     files = {}
-    for name in built_in_games():
+    for name in games:
         priced = pricer_for(name, threads=None, progress=False).price()
         files[TABLES / f"{name}.json"] = without_the_engine(as_json(analysis_record(priced))).encode()
         files[TABLES / f"{name}.md"] = render(analysis_document(priced), "markdown")
@@ -40,6 +41,6 @@ def out_of_date(fresh: dict[Path, bytes]) -> list[str]:
 
 if __name__ == "__main__":
     if "--check" not in sys.argv:
-        write_files(fresh_tables())
-    elif stale := out_of_date(fresh_tables()):
+        write_files(fresh_tables(built_in_games()))
+    elif stale := out_of_date(fresh_tables(built_in_games())):
         sys.exit(f"out of date: {', '.join(stale)}")

@@ -67,6 +67,7 @@ def test_a_users_own_game_is_not_said_to_have_rules_that_it_does_not_state(cli, 
     assert "Equal hands push. The rules say so." in printed(cli, stated, tmp_path / "stated")
 
 
+@pytest.mark.slow
 def test_a_variant_quotes_no_other_games_rule_sheet(cli, saved, tmp_path):
     game = saved("extends = 'caribbean-stud'\nwagers.main.dealer_qualifies = 'pair'")
     words = printed(cli, game, tmp_path / "sheet")

@@ -230,6 +230,7 @@ def test_a_progressives_table_adds_up_to_its_headline(caribbean):
     assert "Progressive jackpot 1 71.5391% 28.4609% 0.366% 156.6108" in text
 
 
+@pytest.mark.slow
 def test_every_priced_strategy_is_defined_and_every_wager_has_an_example(caribbean):
     text = caribbean[0]
     assert "any-pair: Bet 2x if the hand is a pair or better. Otherwise fold." in text

@@ -62,6 +62,7 @@ def test_only_its_own_scripts_and_styles_are_served(server, name):
     assert request(server[0], f"/static/{name}")[0] == 404
 
 
+@pytest.mark.slow
 def test_no_request_reaches_a_file_of_the_users(server, page):
     address, folder = server
     (folder / "secret.toml").write_text("extends = 'top-flush'")

@@ -206,6 +206,7 @@ def test_a_wrong_or_unreadable_table_does_not_agree(verify, table, status, words
     assert words in run.out + run.err
 
 
+@pytest.mark.slow
 def test_causes(verify):
     jackpot, for_one = "straight-flush-jackpot", variant("top-flush", **{"straight-flush-jackpot__pays": "for 1"})
     assert 'agrees if pays = "for 1"' in verify("top-flush", written(only(for_one, jackpot))).out

@@ -42,6 +42,7 @@ def test_a_line_that_is_passed_over_for_a_number_still_gives_the_strategy(writte
     assert verify_status("three-card-poker", path, ignore=["A1"]) != 0
 
 
+@pytest.mark.slow
 def test_a_hints_file_can_give_the_strategy_and_a_flag_outweighs_it(written, cli):
     path = written(rows_under(cli, "caribbean-stud", "three-rules"))
     hints = written('strategy = "three-rules"', "hints.toml")

@@ -73,6 +73,7 @@ def test_a_sheet_for_other_rules_differs(sheets):
 
 
 @pytest.mark.parametrize("name", ["3644410.xlsx", "3644410.pdf", "75677b7.xlsx", "75677b7.html"])
+@pytest.mark.slow
 def test_an_earlier_releases_sheet_agrees_in_its_tables(name):
     path = FIXTURES / "format-1" / "sheets" / name
     assert len(feltmath.verify(GAME, path, tables_only=True).as_dict()["tables"]) >= 8
