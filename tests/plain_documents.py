@@ -15,6 +15,16 @@ import typst
 import xlwt
 from odf import opendocument, table, text
 
+PAIR_PLUS = """Hand,Pays,Combinations,Probability,Return
+Straight flush,40,48,0.002172,0.086878
+Three of a kind,30,52,0.002353,0.070588
+Straight,6,720,0.032579,0.195475
+Flush,4,1096,0.049593,0.198371
+Pair,1,3744,0.169412,0.169412
+Nothing,-1,16440,0.743891,-0.743891
+Total,,22100,1.000000,-0.023167
+"""
+
 
 def rows_of(blocks):
     for block in blocks:

@@ -204,7 +204,6 @@ def test_the_best_play_under_any_settlement(kind):
 
 @pytest.mark.parametrize("seed", seeds(2, 12))
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.slow
 def test_every_command_works_under_any_settlement(kind, seed, cli, saved, tmp_path):
     main = random_rules(kind, seed)
     if seed % 2:

@@ -62,7 +62,6 @@ def recording(settle, seen):
     ("game", "wager", "settle", "faults"),
     [pytest.param(*case, marks=marks, id=f"{case[0]}-{case[1]}") for *case, marks in SETTLEMENTS],
 )
-@pytest.mark.slow
 def test_a_right_settlement_passes_and_each_wrong_line_is_caught(game, wager, settle, faults):
     assert_settlement_matches(game, settle, wager=wager)
     for fault in faults:

@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 from plain import FIXTURES, as_toml, main_game, streets_game, variant
 from plain import verify_status as status
+from plain_documents import PAIR_PLUS
 
 import feltmath
 from feltmath.reports.document import Figure, Table
@@ -18,15 +19,6 @@ from feltmath.returns.pricer import pricer_for
 from feltmath.tools import sheet as sheets
 
 SUBMISSIONS = FIXTURES / "submissions"
-PAIR_PLUS = """Hand,Pays,Combinations,Probability,Return
-Straight flush,40,48,0.002172,0.086878
-Three of a kind,30,52,0.002353,0.070588
-Straight,6,720,0.032579,0.195475
-Flush,4,1096,0.049593,0.198371
-Pair,1,3744,0.169412,0.169412
-Nothing,-1,16440,0.743891,-0.743891
-Total,,22100,1.000000,-0.023167
-"""
 NUMBER = re.compile(r"\d[\d,]*\d(?:\.\d+)?|\d(?:\.\d+)?")
 
 
