@@ -47,6 +47,7 @@ async function refigure(redrawsTheGrid, chosen = {}) {
   if (line.mistakes && state.editor === "rules") takeTheText(line.text);
   showMistakes(line.mistakes ?? []);
   if (!line.answer) {
+    remember();
     const error = line.mistakes ? "There are no figures while the rules have a mistake." : line.error;
     listTheTables();
     show(find("#figures"), {...line, error}, () => refigure(true));
@@ -72,7 +73,6 @@ async function refigure(redrawsTheGrid, chosen = {}) {
 function takeTheText(text) {
   if (find("#text").value !== text) find("#text").value = text;
   Object.assign(state.draft, {text, edits: []});
-  remember();
 }
 
 function listTheTables() {
